@@ -1,0 +1,57 @@
+//! An expression in x, as a list of operations that refer to earlier ones.
+
+use rug::Float;
+
+use crate::function::Function;
+use crate::real;
+
+/// An operation. Its operands are positions in the list.
+#[derive(Clone, Debug)]
+pub enum Operation {
+    X,
+    Pi,
+    Binary(Float),
+    /// A decimal literal, rounded afresh for each precision.
+    Decimal(String),
+    Negate(usize),
+    Abs(usize),
+    Add(usize, usize),
+    Subtract(usize, usize),
+    Multiply(usize, usize),
+    Divide(usize, usize),
+    Power(usize, usize),
+    Call(Function, usize),
+    /// erfcinv of the first operand, whose logarithm is the second.
+    Erfcinv(usize, usize),
+}
+
+/// The value is that of the last operation.
+#[derive(Clone, Debug)]
+pub struct Expression {
+    pub text: String,
+    pub operations: Vec<Operation>,
+}
+
+impl Expression {
+    /// Appends an operation and returns its position.
+    pub fn push(&mut self, operation: Operation) -> usize {
+        self.operations.push(operation);
+        self.operations.len() - 1
+    }
+
+    pub fn push_number(&mut self, value: f64) -> usize {
+        self.push(Operation::Binary(real::exact(value)))
+    }
+
+    /// This expression over (x − `root`)^`order`.
+    pub fn deflated(&self, root: f64, order: usize) -> Self {
+        let mut result = self.clone();
+        let numerator = self.operations.len() - 1;
+        let (x, root) = (result.push(Operation::X), result.push_number(root));
+        let factor = result.push(Operation::Subtract(x, root));
+        let order = result.push_number(order as f64);
+        let denominator = result.push(Operation::Power(factor, order));
+        result.push(Operation::Divide(numerator, denominator));
+        result
+    }
+}

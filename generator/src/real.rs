@@ -1,0 +1,70 @@
+//! Small operations on MPFR numbers.
+
+use rug::{Assign, Float, float::Round};
+
+/// The least precision of at least `bits` that leaves a spare bit in its last limb, which is
+/// where MPFR has its fast paths.
+pub fn precision(bits: f64) -> u32 {
+    (bits.clamp(64.0, 65536.0) as u32) | 63
+}
+
+pub fn exact(x: f64) -> Float {
+    Float::with_val(53, x)
+}
+
+pub fn power_of_two(exponent: i32) -> Float {
+    exact(1.0) << exponent
+}
+
+/// log2 |x| for any exponent, and −∞ at zero. Sizes that steer a search are held in this form.
+pub fn log2(x: &Float) -> f64 {
+    let (fraction, exponent) = x.to_f64_exp();
+    libm::log2(fraction.abs()) + f64::from(exponent)
+}
+
+/// The number in `[lo, hi]` with the fewest significant bits.
+pub fn simplest(lo: &Float, hi: &Float) -> Float {
+    if *hi < 0 {
+        return -simplest(&hi.as_neg(), &lo.as_neg());
+    }
+    if *lo <= 0 {
+        return Float::new(1);
+    }
+    let first_with = |bits| Float::with_val_round(bits, lo, Round::Up).0;
+    let (mut too_few, mut enough) = (0, lo.prec());
+    while enough - too_few > 1 {
+        let bits = too_few.midpoint(enough);
+        if first_with(bits) <= *hi {
+            enough = bits;
+        } else {
+            too_few = bits;
+        }
+    }
+    first_with(enough)
+}
+
+/// Σ aᵢbᵢ.
+pub fn dot(a: &[Float], b: &[Float], precision: u32) -> Float {
+    let (mut sum, mut product) = (Float::new(precision), Float::new(precision));
+    for (a, b) in a.iter().zip(b) {
+        product.assign(a * b);
+        sum += &product;
+    }
+    sum
+}
+
+/// `target -= factor * source`, entry by entry.
+pub fn subtract_multiple(target: &mut [Float], factor: &Float, source: &[Float]) {
+    let mut product = Float::new(factor.prec());
+    for (target, source) in target.iter_mut().zip(source) {
+        product.assign(factor * source);
+        *target -= &product;
+    }
+}
+
+/// Σ cⱼzʲ, at the precision of `z`.
+pub fn horner<'a>(coefficients: impl DoubleEndedIterator<Item = &'a Float>, z: &Float) -> Float {
+    coefficients
+        .rev()
+        .fold(Float::new(z.prec()), |sum, c| sum * z + c)
+}

@@ -1,0 +1,185 @@
+//! Enclosures of the special functions that MPFR lacks, or is slow at.
+
+use rug::{Float, float::Round};
+
+use crate::interval::Interval;
+use crate::real;
+use crate::series::Series;
+
+/// 2/√π, the slope of erf at zero.
+pub fn erf_slope(precision: u32) -> Interval {
+    &Interval::integer(precision, 2) / &Interval::pi(precision).sqrt()
+}
+
+/// Whether Laplace's continued fraction beats the Taylor series of erf.
+fn in_tail(x: &Float) -> bool {
+    *x > (f64::from(x.prec()) / 4.0).sqrt()
+}
+
+/// exp(x²), with x² exact.
+fn exp_square(x: &Float) -> Interval {
+    let square = Float::with_val(2 * x.prec(), x.square_ref());
+    let (value, rounding) = Float::with_val_round(x.prec(), square.exp_ref(), Round::Nearest);
+    Interval::around(value, rounding)
+}
+
+pub fn erfc(x: &Float) -> Interval {
+    if in_tail(x) {
+        return &erfcx(x) / &exp_square(x);
+    }
+    // 1 − erf(x) cancels about x²·log2(e) bits.
+    let positive = x.to_f64().max(0.0);
+    let precision = x.prec() + (1.5 * positive * positive) as u32 + 8;
+    let erf = Interval::of(Float::erf_round, &Float::with_val(precision, x));
+    (Interval::integer(precision, 1) - &erf).with_precision(x.prec())
+}
+
+pub fn erfcx(x: &Float) -> Interval {
+    if !in_tail(x) {
+        return &erfc(x) * &exp_square(x);
+    }
+    // √π·erfcx(x) = 1/(x + (1/2)/(x + (2/2)/(x + (3/2)/…))). Every tail of the fraction is at least
+    // x, so starting from [x, ∞] encloses it at any depth. The depth only sets the width.
+    let precision = x.prec();
+    let (nats, square) = (0.7 * f64::from(precision), x.to_f64() * x.to_f64());
+    let depth = (nats * nats / (8.0 * square) + nats / libm::log(square)) as u32 + 4;
+    let x = Interval::point(precision, x);
+    let mut tail = Interval::new(precision, &x.lo, f64::INFINITY);
+    for k in (1..=depth).rev() {
+        let half = f64::from(k) / 2.0;
+        tail = Interval::new(precision, half / &tail.hi, half / &tail.lo) + &x;
+    }
+    (&erf_slope(precision) / &tail).over(2)
+}
+
+/// Taylor coefficients of erfcx about every point of `x`. Each is monotone, because erfcx is a
+/// Laplace transform of a positive function, so the two ends enclose it.
+pub fn erfcx_series(x: &Interval, terms: usize) -> Series {
+    let about = |end: &Float| {
+        // The recurrence from y′ = 2xy − 2/√π cancels up to log2(2x²) bits a step.
+        let lost = terms as f64 * (2.0 * real::log2(end) + 1.0).clamp(0.0, 128.0);
+        let precision = end.prec() + lost as u32;
+        let end = Interval::point(precision, end);
+        let mut series = vec![erfcx(&end.lo)];
+        let mut before = -erf_slope(precision).over(2);
+        for k in 1..terms {
+            series.push((&end * &series[k - 1] + &before).times(2).over(k));
+            before = series[k - 1].clone();
+        }
+        series.into_iter().map(|c| c.with_precision(x.precision()))
+    };
+    if x.is_point() {
+        return about(&x.lo).collect();
+    }
+    let ends = about(&x.lo).zip(about(&x.hi));
+    ends.map(|(lo, hi)| lo.hull(&hi)).collect()
+}
+
+pub fn erfcinv(u: &Float) -> Interval {
+    let precision = u.prec();
+    if !(*u > 0 && *u < 2) {
+        return Interval::undefined(precision);
+    }
+    if *u == 1 {
+        return Interval::integer(precision, 0);
+    }
+    if *u > 1 {
+        // 2 − u is exact, by Sterbenz's lemma.
+        return -erfcinv(&Float::with_val(precision, 2 - u));
+    }
+    // Newton's method on ln erfc(y) = ln u. The left side is concave, so any start converges.
+    let guarded = precision + 32;
+    let target = Float::with_val(guarded, u.ln_ref());
+    let slope = erf_slope(guarded).lo;
+    let mut y = Float::with_val(guarded, rough_erfcinv(target.to_f64()));
+    let size = real::log2(&y).max(0.0);
+    for _ in 0..32 {
+        let scaled = erfcx(&y).lo;
+        let excess = scaled.clone().ln() - y.clone().square() - &target;
+        let step = excess * scaled / &slope;
+        y += &step;
+        if real::log2(&step) < -f64::from(guarded) / 2.0 {
+            break;
+        }
+    }
+    let margin = real::power_of_two(size as i32 - precision as i32);
+    let root = Interval::new(guarded, &y - &margin, &y + &margin);
+    if erfc(&root.lo).lo >= *u && erfc(&root.hi).hi <= *u {
+        root.with_precision(precision)
+    } else {
+        Interval::undefined(precision)
+    }
+}
+
+/// A start for the y ≥ 0 that has ln erfc(y) = `logarithm`.
+fn rough_erfcinv(logarithm: f64) -> f64 {
+    let root_pi = std::f64::consts::PI.sqrt();
+    (0..6).fold((-logarithm).sqrt(), |y, _| {
+        let scaled = if y < 25.0 {
+            libm::erfc(y) * libm::exp(y * y)
+        } else {
+            1.0 / (root_pi * (y + 0.5 / (y + 1.0 / (y + 1.5 / y))))
+        };
+        y + (libm::log(scaled) - y * y - logarithm) * scaled * root_pi / 2.0
+    })
+}
+
+/// The digamma function, which rises between its poles. Undefined across a pole, and so far below
+/// zero that [`lgamma_series`] would take too long.
+pub fn digamma(x: &Interval) -> Interval {
+    let pole = x.lo <= 0 && x.lo.clone().ceil() <= x.hi;
+    if pole || x.lo < -10_000 || !x.is_finite() {
+        return Interval::undefined(x.precision());
+    }
+    x.monotone(Float::digamma_round)
+}
+
+/// The Taylor coefficients of ln |Γ| about every point of `x`, given the first.
+///
+/// Coefficient k ≥ 2 is (−1)^k ζ(k, x)/k. Hurwitz's ζ comes from the Euler–Maclaurin formula, whose
+/// remainder lies between zero and the first term left out, since t^−k is completely monotone.
+pub fn lgamma_series(x: &Interval, value: Interval, terms: usize) -> Series {
+    let precision = x.precision();
+    let integer = |n: usize| Interval::integer(precision, n as i32);
+    let mut series = vec![value, digamma(x)];
+    if series[1].is_undefined() {
+        return series;
+    }
+    let mut sums = vec![integer(0); terms];
+    let mut shifted = x.clone();
+    while shifted.lo < precision / 2 + terms as u32 {
+        let inverse = &integer(1) / &shifted;
+        let mut power = inverse.clone();
+        for sum in sums.iter_mut().skip(2) {
+            power = &power * &inverse;
+            *sum += &power;
+        }
+        shifted += &integer(1);
+    }
+    let inverse = &integer(1) / &shifted;
+    // B₂ⱼ/(2j)!/a^2j = −2ζ(2j)·(−1/(2πa)²)^j, for a = `shifted`.
+    let ratio = -(&inverse / &Interval::pi(precision).times(2)).powi(2);
+    let mut power = -integer(2);
+    let bernoulli: Series = (1..=precision / 4)
+        .map(|j| {
+            power = &power * &ratio;
+            &power * &Interval::new(precision, Float::zeta_u(2 * j), Float::zeta_u(2 * j))
+        })
+        .collect();
+    for (k, sum) in sums.into_iter().enumerate().skip(2) {
+        let mut tail = integer(1).over(k - 1) + &inverse.clone().over(2);
+        let mut rising = integer(k);
+        for (j, factor) in bernoulli.iter().enumerate() {
+            let term = factor * &rising;
+            if j + 1 == bernoulli.len() || term.log2_max() < -f64::from(precision) {
+                tail += &term.hull(&integer(0));
+                break;
+            }
+            tail += &term;
+            rising = rising.times((k + 2 * j + 1) * (k + 2 * j + 2));
+        }
+        let size = (sum + &(&tail * &inverse.powi(k as u32 - 1))).over(k);
+        series.push(if k % 2 == 0 { size } else { -size });
+    }
+    series
+}
