@@ -1,1 +1,98 @@
-fn main() {}
+//! The maintainer's commands.
+
+mod design;
+mod package;
+mod regen;
+mod sweep;
+mod tables;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use anyhow::Result;
+use clap::Parser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about)]
+enum Task {
+    RegenCoeffs(regen::Options),
+    Sweep(sweep::Options),
+    /// Reports each function's worst error against MPFR
+    Ulp(Passed),
+    /// Times the runtime beside other libraries
+    Bench(Passed),
+    /// Checks every function on every supported target
+    Targets(Passed),
+    /// Checks that both crates work outside the checkout, from their packages and from git
+    Package,
+}
+
+/// Arguments that the harness reads, `--help` among them.
+#[derive(clap::Args)]
+#[command(disable_help_flag = true)]
+struct Passed {
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    arguments: Vec<std::ffi::OsString>,
+}
+
+fn main() -> Result<ExitCode> {
+    let pass = |task, passed: Passed| {
+        let status = harness(task).args(passed.arguments).status()?;
+        Ok(ExitCode::from(u8::from(!status.success())))
+    };
+    match Task::parse() {
+        Task::RegenCoeffs(options) => regen::run(&options)?,
+        Task::Sweep(options) => sweep::run(&options)?,
+        Task::Package => package::run()?,
+        Task::Ulp(passed) => return pass("ulp", passed),
+        Task::Bench(passed) => return pass("bench", passed),
+        Task::Targets(passed) => return pass("targets", passed),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The top of the checkout. Cargo says where when it runs us, so a copy of the checkout works on itself.
+fn root() -> PathBuf {
+    let manifest =
+        std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
+    Path::new(&manifest)
+        .parent()
+        .expect("xtask is in the checkout")
+        .into()
+}
+
+fn cargo() -> Command {
+    Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
+}
+
+/// Builds and runs one of the harness's commands.
+fn harness(task: &str) -> Command {
+    let mut command = cargo();
+    command
+        .args(["run", "--quiet", "--release", "--manifest-path"])
+        .arg(root().join("harness/Cargo.toml"));
+    command
+        .args((task == "bench").then_some("--features=peers"))
+        .args(["--", task]);
+    command
+}
+
+fn progress(label: &'static str, length: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} {elapsed}")
+        .expect("a valid template");
+    let bar = ProgressBar::new(length as u64)
+        .with_style(style)
+        .with_message(label);
+    bar.enable_steady_tick(std::time::Duration::from_millis(200));
+    bar.with_finish(ProgressFinish::AndClear)
+}
+
+/// An empty table that prints as Markdown.
+fn table(header: &[&str]) -> comfy_table::Table {
+    let mut table = comfy_table::Table::new();
+    table
+        .load_style(comfy_table::presets::ASCII_MARKDOWN)
+        .set_header(header);
+    table
+}

@@ -1,0 +1,137 @@
+//! Gives a kernel its three public forms.
+
+/// `f32` or `f64`. No other type can implement it.
+///
+/// ```
+/// use erfc_runtime::Float;
+///
+/// fn tails<T: Float>(values: &[T]) -> Vec<T> {
+///     values.iter().map(|&x| erfc_runtime::erfc(x)).collect()
+/// }
+///
+/// assert_eq!(tails(&[0.0_f32]), [1.0]);
+/// assert_eq!(tails(&[f64::INFINITY]), [0.0]);
+/// ```
+pub trait Float: Copy + Sealed {}
+
+type Slices<T> = fn(Option<&[T]>, &mut [T]);
+
+/// Picks the compiled function for the type. The public functions are generic only this far, so a
+/// dependent crate never compiles a kernel itself.
+pub trait Sealed: Sized {
+    #[doc(hidden)]
+    fn pick_scalar(functions: (fn(f32) -> f32, fn(f64) -> f64)) -> fn(Self) -> Self;
+    #[doc(hidden)]
+    fn pick_slice(functions: (Slices<f32>, Slices<f64>)) -> Slices<Self>;
+}
+
+macro_rules! float {
+    ($float:ident, $field:tt) => {
+        impl Float for $float {}
+
+        impl Sealed for $float {
+            #[inline(always)]
+            fn pick_scalar(functions: (fn(f32) -> f32, fn(f64) -> f64)) -> fn(Self) -> Self {
+                functions.$field
+            }
+
+            #[inline(always)]
+            fn pick_slice(functions: (Slices<f32>, Slices<f64>)) -> Slices<Self> {
+                functions.$field
+            }
+        }
+    };
+}
+
+float!(f32, 0);
+float!(f64, 1);
+
+#[cold]
+#[track_caller]
+pub(crate) fn unequal_lengths(input: usize, output: usize) -> ! {
+    panic!(
+        "input and output must have the same length, but they have {input} and {output} elements"
+    )
+}
+
+/// Defines each function, and a module `slice` with its other two forms.
+/// The string is the path by which examples reach them.
+macro_rules! forms {
+    ($path:literal $($(#[$doc:meta])* $name:ident, $in_place:ident: $kernel:ty;)*) => {
+        mod compiled {$(
+            pub(super) mod $name {
+                use crate::{dispatch, kernels::*};
+
+                #[inline(never)]
+                pub(crate) fn scalar_f32(x: f32) -> f32 {
+                    dispatch::scalar::<$kernel, f32>(x)
+                }
+
+                #[inline(never)]
+                pub(crate) fn scalar_f64(x: f64) -> f64 {
+                    dispatch::scalar::<$kernel, f64>(x)
+                }
+
+                #[inline(never)]
+                pub(crate) fn slice_f32(input: Option<&[f32]>, output: &mut [f32]) {
+                    dispatch::slice::<$kernel, f32>(input, output);
+                }
+
+                #[inline(never)]
+                pub(crate) fn slice_f64(input: Option<&[f64]>, output: &mut [f64]) {
+                    dispatch::slice::<$kernel, f64>(input, output);
+                }
+            }
+        )*}
+
+        $(
+            $(#[$doc])*
+            #[inline]
+            #[must_use]
+            pub fn $name<T: $crate::Float>(x: T) -> T {
+                T::pick_scalar((compiled::$name::scalar_f32, compiled::$name::scalar_f64))(x)
+            }
+        )*
+
+        /// The same functions over slices of any length and alignment, in SIMD.
+        ///
+        /// Each result has the same bits as the scalar function gives.
+        pub mod slice {$(
+            #[doc = concat!("Writes [`", stringify!($name), "`](super::", stringify!($name), ") of each element of `input` to `output`.")]
+            ///
+            /// # Panics
+            ///
+            /// If the lengths differ, before anything is written.
+            ///
+            /// ```
+            /// let mut output = [0.0; 2];
+            #[doc = concat!($path, "::slice::", stringify!($name), "(&[0.25, 0.5], &mut output);")]
+            #[doc = concat!("assert_eq!(output[1], ", $path, "::", stringify!($name), "(0.5));")]
+            /// ```
+            #[inline]
+            #[track_caller]
+            pub fn $name<T: $crate::Float>(input: &[T], output: &mut [T]) {
+                use super::compiled::$name::{slice_f32, slice_f64};
+                if input.len() != output.len() {
+                    $crate::forms::unequal_lengths(input.len(), output.len());
+                }
+                T::pick_slice((slice_f32, slice_f64))(Some(input), output);
+            }
+
+            #[doc = concat!("Replaces each element by its [`", stringify!($name), "`](super::", stringify!($name), ").")]
+            ///
+            /// ```
+            /// let mut values = [0.25_f32, 0.5];
+            #[doc = concat!($path, "::slice::", stringify!($in_place), "(&mut values);")]
+            #[doc = concat!("assert_eq!(values[1], ", $path, "::", stringify!($name), "(0.5));")]
+            /// ```
+            #[inline]
+            pub fn $in_place<T: $crate::Float>(values: &mut [T]) {
+                use super::compiled::$name::{slice_f32, slice_f64};
+                T::pick_slice((slice_f32, slice_f64))(None, values);
+            }
+        )*}
+    };
+}
+
+pub(crate) use forms;

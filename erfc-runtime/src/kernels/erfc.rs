@@ -1,0 +1,41 @@
+//! erfc and the normal distribution, straight from a fine table of the function at |x|.
+//!
+//! The other half of the line follows from f(−x) = f(−∞) − f(x). The normal distribution has tables
+//! of its own, so x/√2 is never formed.
+
+use core::marker::PhantomData;
+
+use super::tail::{self, Bell, Tail};
+use crate::kernel::Kernel;
+use crate::lanes::Lanes;
+use crate::math::rows::Place;
+use crate::tables;
+
+pub(crate) type Erfc = Body<tables::Erfc, false>;
+pub(crate) type NormalSf = Body<tables::Normal, false>;
+pub(crate) type NormalCdf = Body<tables::Normal, true>;
+
+/// `B` at x, or at −x if `MIRRORED`, short of the tail.
+pub(crate) struct Body<B, const MIRRORED: bool>(PhantomData<B>);
+
+impl<B: Bell, const MIRRORED: bool> Kernel for Body<B, MIRRORED> {
+    type Rest = Tail<B>;
+    type Stage<V: Lanes> = Place<V, B::Table>;
+
+    #[inline(always)]
+    fn covers<V: Lanes>(x: V) -> V::Mask {
+        if MIRRORED { -x } else { x }.le(x.number(tail::START))
+    }
+
+    #[inline(always)]
+    fn prepare<V: Lanes>(x: V) -> Self::Stage<V> {
+        Place::of_magnitude(x)
+    }
+
+    #[inline(always)]
+    fn finish<V: Lanes>(x: V, place: &Self::Stage<V>) -> V {
+        let y = place.value().round();
+        let is_reflected = if MIRRORED { -x } else { x }.lt(x.number(0.0));
+        V::select(is_reflected, x.number(B::TOTAL) - y, y)
+    }
+}

@@ -1,0 +1,97 @@
+//! erfcx(x) = exp(x²) · erfc(x): the coarse table, its reflection, and the tail beyond it.
+
+use super::tail;
+use crate::kernel::{Kernel, Undefined};
+use crate::lanes::Lanes;
+use crate::math::exp::Exp;
+use crate::math::wide::Sum;
+use crate::tables::{self, Tables};
+
+/// The table's end, less enough that the computed piece is never one past the last.
+#[inline(always)]
+fn table_end<V: Lanes>(x: V) -> V {
+    x.splat(V::Real::ERFCX.hi) - x.power_of_two(-10)
+}
+
+pub(crate) struct Erfcx;
+
+impl Kernel for Erfcx {
+    type Rest = Negative;
+    type Stage<V: Lanes> = V;
+
+    #[inline(always)]
+    fn covers<V: Lanes>(x: V) -> V::Mask {
+        x.number(0.0).le(x) & x.le(table_end(x))
+    }
+
+    #[inline(always)]
+    fn prepare<V: Lanes>(x: V) -> V {
+        V::Real::ERFCX.piece(x)
+    }
+
+    #[inline(always)]
+    fn finish<V: Lanes>(x: V, piece: &V) -> V {
+        // Exact at zero, however coarse the table's design.
+        V::select(
+            x.number(0.0).lt(x),
+            V::Real::ERFCX.value(x, piece).round(),
+            x.number(1.0),
+        )
+    }
+}
+
+/// erfcx(x) = 2·exp(x²) − erfcx(−x).
+pub(crate) struct Negative;
+
+/// The result is computed 2^DROP too small, so that only the last operation can overflow.
+const DROP: i32 = 8;
+
+impl Kernel for Negative {
+    type Rest = Large;
+    type Stage<V: Lanes> = (V, V, Exp<V>);
+
+    #[inline(always)]
+    fn covers<V: Lanes>(x: V) -> V::Mask {
+        x.lt(x.number(0.0))
+    }
+
+    #[inline(always)]
+    fn prepare<V: Lanes>(x: V) -> Self::Stage<V> {
+        let a = x.abs().at_most(x.splat(V::Real::ERFCX_OVERFLOWS));
+        (a, V::Real::ERFCX.piece(a), Exp::of_product(a, a, 1 - DROP))
+    }
+
+    #[inline(always)]
+    fn finish<V: Lanes>(x: V, (a, piece, exp): &Self::Stage<V>) -> V {
+        let (exp, table) = (exp.value(), V::Real::ERFCX.value(*a, piece));
+        let scale = table.scale * x.power_of_two(-DROP);
+        let Sum { head, tail } = Sum::difference(exp.scale, scale);
+        let tail = table
+            .excess
+            .mul_add(-scale, exp.scale.mul_add(exp.excess, tail));
+        (head + tail) * x.power_of_two(DROP)
+    }
+}
+
+pub(crate) struct Large;
+
+impl Kernel for Large {
+    type Rest = Undefined;
+    type Stage<V: Lanes> = V;
+
+    #[inline(always)]
+    fn covers<V: Lanes>(x: V) -> V::Mask {
+        x.is_number()
+    }
+
+    #[inline(always)]
+    fn prepare<V: Lanes>(x: V) -> V {
+        tail::quotient::<tables::Erfc, V>(x)
+    }
+
+    #[inline(always)]
+    fn finish<V: Lanes>(x: V, quotient: &V) -> V {
+        let y = tail::scaled::<tables::Erfc, V>(x, *quotient).round();
+        V::select(x.lt(x.number(f32::INFINITY)), y, x.number(0.0))
+    }
+}

@@ -1,0 +1,138 @@
+//! The inverses of erf, erfc and the normal distribution.
+//!
+//! Each is a constant times the x with erf(x) = d and erfc(|x|) = p = 1 − |d|. Whichever of d and p is
+//! small comes exactly from the argument. Then x = d · G(p) from a fine table that is 2^LIFT too
+//! large, or, for p below that table, |x| = H(−log₂ p) from another.
+
+use core::marker::PhantomData;
+
+use crate::kernel::{Kernel, Undefined};
+use crate::lanes::Lanes;
+use crate::math::exp::LIFT;
+use crate::math::log::log2;
+use crate::math::rows::Place;
+use crate::math::wide::{Sum, product_plus_small};
+use crate::tables::{self, Tables};
+
+pub(crate) type ErfInv = Central<OfErf>;
+pub(crate) type ErfcInv = Central<OfErfc>;
+pub(crate) type NormalQuantile = Central<OfNormal>;
+
+/// How an inverse reads its argument.
+pub(crate) trait Inverse {
+    /// p, which is negative outside the domain.
+    fn tail_mass<V: Lanes>(y: V) -> V;
+    /// d times the constant. The head has the result's sign, even where it is zero.
+    fn distance<V: Lanes>(y: V) -> Sum<V>;
+    /// `x` times the constant's magnitude.
+    #[inline(always)]
+    fn stretch<V: Lanes>(x: Sum<V>) -> Sum<V> {
+        x
+    }
+}
+
+pub(crate) struct OfErf;
+
+impl Inverse for OfErf {
+    #[inline(always)]
+    fn tail_mass<V: Lanes>(y: V) -> V {
+        y.number(1.0) - y.abs()
+    }
+
+    #[inline(always)]
+    fn distance<V: Lanes>(y: V) -> Sum<V> {
+        Sum {
+            head: y,
+            tail: y.number(0.0),
+        }
+    }
+}
+
+pub(crate) struct OfErfc;
+
+impl Inverse for OfErfc {
+    #[inline(always)]
+    fn tail_mass<V: Lanes>(y: V) -> V {
+        y.at_most(y.number(2.0) - y)
+    }
+
+    #[inline(always)]
+    fn distance<V: Lanes>(y: V) -> Sum<V> {
+        Sum::difference(y.number(1.0), y)
+    }
+}
+
+/// Φ⁻¹(y) = √2 · erf⁻¹(2y − 1).
+pub(crate) struct OfNormal;
+
+impl Inverse for OfNormal {
+    #[inline(always)]
+    fn tail_mass<V: Lanes>(y: V) -> V {
+        OfErfc::tail_mass(y + y)
+    }
+
+    #[inline(always)]
+    fn distance<V: Lanes>(y: V) -> Sum<V> {
+        Self::stretch(Sum::difference(y.number(-1.0), -(y + y)))
+    }
+
+    #[inline(always)]
+    fn stretch<V: Lanes>(x: Sum<V>) -> Sum<V> {
+        x.times(Sum {
+            head: x.head.splat(V::Real::SQRT_2_HEAD),
+            tail: x.head.splat(V::Real::SQRT_2_TAIL),
+        })
+    }
+}
+
+pub(crate) struct Central<I>(PhantomData<I>);
+
+impl<I: Inverse> Kernel for Central<I> {
+    type Rest = Extreme<I>;
+    type Stage<V: Lanes> = Place<V, tables::Inverse>;
+
+    #[inline(always)]
+    fn covers<V: Lanes>(y: V) -> V::Mask {
+        y.splat(V::Real::INVERSE.lo).le(I::tail_mass(y))
+    }
+
+    #[inline(always)]
+    fn prepare<V: Lanes>(y: V) -> Self::Stage<V> {
+        Place::of(I::tail_mass(y))
+    }
+
+    #[inline(always)]
+    fn finish<V: Lanes>(y: V, place: &Self::Stage<V>) -> V {
+        let (g, d) = (place.value(), I::distance(y));
+        let small = g.tail.mul_add(d.head, g.head * d.tail);
+        (product_plus_small(g.head, d.head, small) * y.power_of_two(-LIFT)).copysign(d.head)
+    }
+}
+
+pub(crate) struct Extreme<I>(PhantomData<I>);
+
+impl<I: Inverse> Kernel for Extreme<I> {
+    type Rest = Undefined;
+    type Stage<V: Lanes> = Place<V, tables::InverseTail>;
+
+    #[inline(always)]
+    fn covers<V: Lanes>(y: V) -> V::Mask {
+        y.number(0.0).le(I::tail_mass(y))
+    }
+
+    #[inline(always)]
+    fn prepare<V: Lanes>(y: V) -> Self::Stage<V> {
+        let log = log2(I::tail_mass(y).abs() * y.power_of_two(LIFT));
+        let bits = Sum::difference(y.number(LIFT as f32) - log.head, log.tail);
+        let mut place = Place::of(bits.head);
+        place.offset = place.offset + bits.tail;
+        place
+    }
+
+    #[inline(always)]
+    fn finish<V: Lanes>(y: V, place: &Self::Stage<V>) -> V {
+        let x = I::stretch(place.value()).round();
+        let is_inside = y.number(0.0).lt(I::tail_mass(y));
+        V::select(is_inside, x, y.number(f32::INFINITY)).copysign(I::distance(y).head)
+    }
+}

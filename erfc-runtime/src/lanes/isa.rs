@@ -1,0 +1,73 @@
+//! What differs between instruction sets: fused arithmetic, and the ways to read a table.
+
+use fearless_simd::prelude::*;
+
+use crate::real::Real;
+
+/// An instruction set. Vectors of either float type pass through as bytes.
+pub(crate) trait Isa: Simd {
+    /// Whether the processor has a fused multiply-add.
+    const FUSED: bool;
+
+    /// Looks `indices` up in a column that is short enough to hold in registers.
+    #[inline(always)]
+    fn permute<T: Real>(self, _column: &[T], _indices: Self::u8s) -> Option<Self::u8s> {
+        None
+    }
+
+    /// Turns a row for each lane into four columns. The default suits 128-bit vectors only.
+    #[inline(always)]
+    fn transpose<'a, T: Real>(self, row: impl Fn(usize) -> &'a [T; 4]) -> [Self::u8s; 4] {
+        let lanes = <T::Wide<Self>>::LEN;
+        let load = {
+            #[inline(always)]
+            |lane, at| <T::Wide<Self>>::from_slice(self, &row(lane)[at..at + lanes])
+        };
+        let ((a, b), (c, d)) = if lanes == 2 {
+            (
+                load(0, 0).interleave(load(1, 0)),
+                load(0, 2).interleave(load(1, 2)),
+            )
+        } else {
+            let even = load(0, 0).interleave(load(2, 0));
+            let odd = load(1, 0).interleave(load(3, 0));
+            (even.0.interleave(odd.0), even.1.interleave(odd.1))
+        };
+        [a.bitcast(), b.bitcast(), c.bitcast(), d.bitcast()]
+    }
+}
+
+macro_rules! baseline {
+    ($($condition:meta => $isa:ident, $fused:literal, $token:expr;)*) => {
+        $(
+            /// The instruction set that every processor of the target has.
+            #[cfg($condition)]
+            pub(crate) type Baseline = fearless_simd::$isa;
+
+            #[cfg($condition)]
+            impl Isa for Baseline {
+                const FUSED: bool = $fused;
+            }
+
+            #[cfg($condition)]
+            #[inline(always)]
+            pub(crate) fn baseline() -> Baseline {
+                $token(fearless_simd::Level::baseline()).expect("the target has this feature")
+            }
+        )*
+    };
+}
+
+baseline! {
+    all(target_feature = "sse2", target_feature = "fxsr")
+        => Sse2, false, fearless_simd::Level::as_sse2;
+    all(target_arch = "aarch64", target_feature = "neon")
+        => Neon, true, fearless_simd::Level::as_neon;
+    all(target_arch = "wasm32", target_feature = "simd128")
+        => WasmSimd128, false, fearless_simd::Level::as_wasm_simd128;
+    not(any(
+        all(target_feature = "sse2", target_feature = "fxsr"),
+        all(target_arch = "aarch64", target_feature = "neon"),
+        all(target_arch = "wasm32", target_feature = "simd128"),
+    )) => Fallback, false, |_| Some(Baseline::new());
+}

@@ -1,0 +1,118 @@
+//! One float as a single lane.
+
+use core::ops::{Add, Div, Mul, Neg, Sub};
+
+use fearless_simd::{SimdBase, SimdFloat};
+
+use super::{Isa, Lanes, entry, index};
+use crate::real::Real;
+
+/// A float, and proof that the processor has instruction set `S`.
+#[derive(Clone, Copy)]
+pub(crate) struct Scalar<T, S>(pub(crate) T, pub(crate) S);
+
+macro_rules! operators {
+    ($($operator:ident $method:ident),*) => {$(
+        impl<T: Real, S: Isa> $operator for Scalar<T, S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                self.splat(self.0.$method(other.0))
+            }
+        }
+    )*};
+}
+
+operators!(Add add, Sub sub, Mul mul, Div div);
+
+impl<T: Real, S: Isa> Neg for Scalar<T, S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        self.splat(-self.0)
+    }
+}
+
+impl<T: Real, S: Isa> Lanes for Scalar<T, S> {
+    type Real = T;
+    type Mask = bool;
+    const FUSED: bool = S::FUSED;
+
+    #[inline(always)]
+    fn splat(self, value: T) -> Self {
+        Self(value, self.1)
+    }
+
+    #[inline(always)]
+    fn mul_add(self, factor: Self, addend: Self) -> Self {
+        if !S::FUSED {
+            return self * factor + addend;
+        }
+        // `core` has no scalar fused operation. The compiler reduces this to one.
+        self.splat(T::Narrow::<S>::splat(self.1, self.0).mul_add(factor.0, addend.0)[0])
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        self.and_bits(self.pattern(!(1 << (T::WIDTH - 1))))
+    }
+
+    #[inline(always)]
+    fn copysign(self, sign: Self) -> Self {
+        self.abs().or_bits(sign.and_bits(self.number(-0.0)))
+    }
+
+    #[inline(always)]
+    fn lt(self, other: Self) -> bool {
+        self.0 < other.0
+    }
+
+    #[inline(always)]
+    fn le(self, other: Self) -> bool {
+        self.0 <= other.0
+    }
+
+    #[inline(always)]
+    fn select(mask: bool, yes: Self, no: Self) -> Self {
+        core::hint::select_unpredictable(mask, yes, no)
+    }
+
+    #[inline(always)]
+    fn and_bits(self, other: Self) -> Self {
+        self.pattern(self.0.pattern() & other.0.pattern())
+    }
+
+    #[inline(always)]
+    fn or_bits(self, other: Self) -> Self {
+        self.pattern(self.0.pattern() | other.0.pattern())
+    }
+
+    #[inline(always)]
+    fn add_bits(self, other: Self) -> Self {
+        self.pattern(self.0.pattern().wrapping_add(other.0.pattern()))
+    }
+
+    #[inline(always)]
+    fn shl_bits(self, count: u32) -> Self {
+        self.pattern(self.0.pattern() << count)
+    }
+
+    #[inline(always)]
+    fn shr_bits(self, count: u32) -> Self {
+        self.pattern(self.0.pattern() >> count)
+    }
+
+    #[inline(always)]
+    fn lookup(&self, column: &[T]) -> Self {
+        self.splat(entry(column, self.0))
+    }
+
+    #[inline(always)]
+    unsafe fn four_columns(&self, first: *const T, stride: usize) -> [Self; 4] {
+        // SAFETY: the caller vouches for these four numbers.
+        let [a, b, c, d] = unsafe { *first.add(index(self.0) * stride).cast::<[T; 4]>() };
+        [self.splat(a), self.splat(b), self.splat(c), self.splat(d)]
+    }
+}

@@ -1,0 +1,46 @@
+//! Polynomial evaluation.
+
+use crate::lanes::Lanes;
+
+/// The polynomial with `count` coefficients, `coefficient(j)` being that of z^j.
+///
+/// Horner's rule in z² over pairs halves the chain of dependent operations. The constant term
+/// joins last, so that only one rounding is of its size.
+#[inline(always)]
+pub(crate) fn evaluate<V: Lanes>(z: V, count: usize, coefficient: impl Fn(usize) -> V) -> V {
+    if count == 1 {
+        return coefficient(0);
+    }
+    let pair = {
+        #[inline(always)]
+        |j: usize| {
+            if j + 1 < count {
+                coefficient(j + 1).mul_add(z, coefficient(j))
+            } else {
+                coefficient(j)
+            }
+        }
+    };
+    let pairs = count / 2;
+    let square = z * z;
+    let mut sum = pair(2 * pairs - 1);
+    for lower in (1..pairs).rev() {
+        sum = sum.mul_add(square, pair(2 * lower - 1));
+    }
+    sum.mul_add(z, coefficient(0))
+}
+
+/// A generated table of one piece, centred on zero.
+pub(crate) struct Polynomial<T: 'static>(pub(crate) &'static [T]);
+
+impl<T: Copy> Polynomial<T> {
+    #[inline(always)]
+    pub(crate) fn at<V: Lanes<Real = T>>(&self, x: V) -> V {
+        evaluate(
+            x,
+            self.0.len(),
+            #[inline(always)]
+            |j| x.splat(self.0[j]),
+        )
+    }
+}

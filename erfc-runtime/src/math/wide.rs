@@ -1,0 +1,113 @@
+//! Numbers carried with more than working precision, so that a result is rounded only once.
+
+use crate::lanes::Lanes;
+use crate::real::Real;
+
+/// `head + tail`, not yet added. The tail is small, so its own rounding errors hardly count.
+#[derive(Clone, Copy)]
+pub(crate) struct Sum<V> {
+    pub(crate) head: V,
+    pub(crate) tail: V,
+}
+
+impl<V: Lanes> Sum<V> {
+    /// `a - b`, exactly if a's exponent is no less than b's (Dekker).
+    #[inline(always)]
+    pub(crate) fn difference(a: V, b: V) -> Self {
+        let head = a - b;
+        Self {
+            head,
+            tail: (a - head) - b,
+        }
+    }
+
+    /// `a * b`: exact with FMA, and otherwise good to twice the working precision (Dekker).
+    #[inline(always)]
+    pub(crate) fn product(a: V, b: V) -> Self {
+        let head = a * b;
+        if V::FUSED {
+            return Self {
+                head,
+                tail: a.mul_add(b, -head),
+            };
+        }
+        let (a1, b1) = (short(a), short(b));
+        let (a2, b2) = (a - a1, b - b1);
+        Self {
+            head,
+            tail: a1 * b1 - head + a1 * b2 + a2 * b1 + a2 * b2,
+        }
+    }
+
+    /// The product with a sum whose tail is below its head's last bit.
+    #[inline(always)]
+    pub(crate) fn times(self, other: Self) -> Self {
+        let Self { head, tail } = Self::product(self.head, other.head);
+        let tail = self.head.mul_add(other.tail, tail);
+        Self {
+            head,
+            tail: self.tail.mul_add(other.head, tail),
+        }
+    }
+
+    /// The product with `factor`, rounded once.
+    #[inline(always)]
+    pub(crate) fn round_times(self, factor: V) -> V {
+        product_plus_small(self.head, factor, self.tail * factor)
+    }
+
+    #[inline(always)]
+    pub(crate) fn round(self) -> V {
+        self.head + self.tail
+    }
+}
+
+/// `scale * (1 + excess)`, for a small excess.
+#[derive(Clone, Copy)]
+pub(crate) struct Factored<V> {
+    pub(crate) scale: V,
+    pub(crate) excess: V,
+}
+
+impl<V: Lanes> Factored<V> {
+    /// Both scales must be [`short`], which makes their product exact.
+    #[inline(always)]
+    pub(crate) fn times(self, other: Self) -> Self {
+        Self {
+            scale: self.scale * other.scale,
+            excess: self.excess + self.excess.mul_add(other.excess, other.excess),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn round(self) -> V {
+        self.scale.mul_add(self.excess, self.scale)
+    }
+}
+
+/// `x` cut to half of the type's significant bits: 26 or 12.
+#[inline(always)]
+pub(crate) fn short<V: Lanes>(x: V) -> V {
+    x.truncate(V::Real::FRACTION.div_ceil(2) - 1)
+}
+
+/// `a * b + small` without rounding the product, with or without FMA.
+#[inline(always)]
+pub(crate) fn product_plus_small<V: Lanes>(a: V, b: V, small: V) -> V {
+    if V::FUSED {
+        return a.mul_add(b, small);
+    }
+    let Sum { head, tail } = Sum::product(a, b);
+    head + (tail + small)
+}
+
+/// `a * b - near` without rounding the product, with or without FMA.
+/// `near` is zero or within a factor of two of the product, so that they subtract exactly.
+#[inline(always)]
+pub(crate) fn product_minus_near<V: Lanes>(a: V, b: V, near: V) -> V {
+    if V::FUSED {
+        return a.mul_add(b, -near);
+    }
+    let Sum { head, tail } = Sum::product(a, b);
+    (head - near) + tail
+}
