@@ -1,1 +1,34 @@
+//! Measures the runtime: its error against MPFR, and its speed against other libraries.
 
+pub mod accuracy;
+pub mod designs;
+pub mod float;
+pub mod function;
+pub mod speed;
+pub mod targets;
+
+use std::path::Path;
+
+use erfc_runtime::testing::hold_vector_width;
+
+/// The top of the checkout.
+fn root() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+}
+
+/// The vector widths that this processor has, widest first. Leaves the runtime on the widest.
+pub fn vector_widths() -> Vec<u32> {
+    let mut widths = Vec::from([128, 256, 512]);
+    widths.retain(|&bits| hold_vector_width(bits));
+    widths.reverse();
+    widths
+}
+
+/// An empty table that prints as Markdown.
+fn table(header: &[&str]) -> comfy_table::Table {
+    let mut table = comfy_table::Table::new();
+    table
+        .load_style(comfy_table::presets::ASCII_MARKDOWN)
+        .set_header(header);
+    table
+}

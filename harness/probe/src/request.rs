@@ -1,0 +1,66 @@
+//! A request is three bytes (the function's place in the list, the float's size, the [`Form`]) and
+//! then the arguments. The answer is the nanoseconds taken, as an `f64`, and then the results.
+//! Every target that we run is little-endian.
+
+use bytemuck::{Pod, cast_slice, pod_read_unaligned};
+use erfc_runtime::Float;
+
+use crate::functions;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Form {
+    Scalar,
+    Slice,
+    InPlace,
+    /// The `libm` crate's erfc, whatever the function. Needs the feature `peers`.
+    Libm,
+}
+
+pub fn encode<T: Pod>(function: usize, form: Form, arguments: &[T]) -> Vec<u8> {
+    let header = [function as u8, size_of::<T>() as u8, form as u8];
+    [&header, cast_slice(arguments)].concat()
+}
+
+/// The nanoseconds and the results in an answer.
+pub fn decode<T: Pod>(answer: &[u8]) -> (f64, Vec<T>) {
+    (pod_read_unaligned(&answer[..8]), floats(&answer[8..]))
+}
+
+/// Carries a request out. `now` is a clock in nanoseconds.
+pub fn answer(request: &[u8], now: impl Fn() -> f64) -> Vec<u8> {
+    #[cfg(feature = "peers")]
+    if request[2] == Form::Libm as u8 {
+        return match request[1] {
+            4 => timed(request, now, |x, y| crate::each(x, y, libm::erfcf)),
+            _ => timed(request, now, |x, y| crate::each(x, y, libm::erfc)),
+        };
+    }
+    match request[1] {
+        4 => ours::<f32>(request, now),
+        _ => ours::<f64>(request, now),
+    }
+}
+
+fn ours<T: Float + Pod>(request: &[u8], now: impl Fn() -> f64) -> Vec<u8> {
+    let forms = functions::<T>()[usize::from(request[0])];
+    match [Form::Scalar, Form::Slice, Form::InPlace][usize::from(request[2])] {
+        Form::Scalar => timed(request, now, forms.scalar),
+        Form::Slice => timed(request, now, forms.slice),
+        _ => timed(request, now, |_, values| (forms.in_place)(values)),
+    }
+}
+
+fn timed<T: Pod>(request: &[u8], now: impl Fn() -> f64, run: impl Fn(&[T], &mut [T])) -> Vec<u8> {
+    let input = floats(&request[3..]);
+    let mut output = input.clone();
+    let start = now();
+    run(&input, &mut output);
+    [&(now() - start).to_le_bytes(), cast_slice(&output)].concat()
+}
+
+fn floats<T: Pod>(bytes: &[u8]) -> Vec<T> {
+    bytes
+        .chunks_exact(size_of::<T>())
+        .map(pod_read_unaligned)
+        .collect()
+}

@@ -1,0 +1,163 @@
+//! `cargo xtask ulp`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::inputs;
+use super::search::{Findings, Search};
+use crate::float::{Real, same};
+use crate::function::Function;
+
+/// Random arguments held in memory at a time.
+const ROUND: usize = 25_000_000;
+
+/// Reports each function's worst error against MPFR, and fails if it is not below the stated one
+#[derive(clap::Args)]
+pub struct Options {
+    /// Such as erfc or compact::erfc [default: all]
+    function: Option<String>,
+    /// Measure on this file's numbers alone: one a line, in hex or decimal
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["exhaustive", "samples"])]
+    inputs: Option<PathBuf>,
+    /// Measure on all 2^32 f32 arguments
+    #[arg(long, conflicts_with_all = ["samples", "float"])]
+    exhaustive: bool,
+    /// Random arguments, besides the seams, the thresholds and a search around the worst finds
+    #[arg(long, default_value_t = 1_000_000)]
+    samples: usize,
+    /// [default: both]
+    #[arg(long = "type", value_name = "TYPE", value_parser = ["f32", "f64"])]
+    float: Option<String>,
+    /// Measure the code that x86 processors without FMA run
+    #[arg(long)]
+    no_fma: bool,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    if options.no_fma {
+        ensure!(
+            cfg!(target_arch = "x86_64"),
+            "--no-fma needs an x86-64 processor"
+        );
+        crate::hold_vector_width(128);
+    }
+    let mut table = crate::table(&[
+        "function",
+        "type",
+        "arguments",
+        "worst ULP",
+        "at",
+        "wrong-way steps",
+    ]);
+    let mut faults = Vec::new();
+    if !options.exhaustive {
+        report::<f64>(options, &mut table, &mut faults)?;
+    }
+    report::<f32>(options, &mut table, &mut faults)?;
+    println!("{table}");
+    println!(
+        "{}",
+        if options.exhaustive {
+            "Every argument was tried."
+        } else {
+            "These maxima are sampled."
+        }
+    );
+    ensure!(faults.is_empty(), "{}", faults.join("\n"));
+    Ok(())
+}
+
+fn report<T: Real>(
+    options: &Options,
+    table: &mut comfy_table::Table,
+    faults: &mut Vec<String>,
+) -> Result<()> {
+    if options.float.as_ref().is_some_and(|float| float != T::NAME) {
+        return Ok(());
+    }
+    for function in Function::<T>::select(options.function.as_deref())? {
+        let name = function.forms.name;
+        let findings = measure(options, &function)?;
+        let (error, x) = findings.worst();
+        let (count, wrong_way) = (findings.count.to_string(), findings.wrong_way.to_string());
+        table.add_row([
+            name,
+            T::NAME,
+            &count,
+            &format!("{error:.4}"),
+            &x.hex(),
+            &wrong_way,
+        ]);
+        if error >= function.max_ulp {
+            faults.push(format!(
+                "{} {name} is not under {} ULP",
+                T::NAME,
+                function.max_ulp
+            ));
+        }
+        if findings.out_of_range > 0 {
+            faults.push(format!(
+                "{} {name} leaves its range {} times",
+                T::NAME,
+                findings.out_of_range
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn measure<T: Real>(options: &Options, function: &Function<T>) -> Result<Findings<T>> {
+    let forms = function.forms;
+    let evaluate = |arguments: &[T], results: &mut [T]| {
+        let mut scalars = arguments.to_vec();
+        (forms.scalar)(arguments, &mut scalars);
+        (forms.slice)(arguments, results);
+        assert!(
+            same(&scalars, results),
+            "{}: scalar and slice differ from {} on",
+            forms.name,
+            arguments[0].hex()
+        );
+    };
+    let progress = &ProgressBar::new(if options.exhaustive {
+        1 << 32
+    } else {
+        options.samples as u64
+    })
+    .with_style(ProgressStyle::with_template(
+        "{msg} {wide_bar} {percent}% {eta}",
+    )?)
+    .with_message(format!("{} {}", T::NAME, forms.name));
+    let search = Search {
+        function,
+        evaluate: &evaluate,
+        progress,
+    };
+
+    if options.exhaustive {
+        return Ok(search.exhaustively(!T::MAX_RANK..T::MAX_RANK + 1));
+    }
+    if let Some(path) = &options.inputs {
+        return Ok(search.on(inputs::from_file(path)?));
+    }
+    let mut findings = Findings::default();
+    for round in 0..options.samples.div_ceil(ROUND).max(1) {
+        let mut arguments = inputs::random(
+            function,
+            ROUND.min(options.samples - round * ROUND),
+            round as u64,
+        );
+        if round == 0 {
+            arguments.extend(
+                inputs::edges(function)
+                    .into_iter()
+                    .chain(inputs::seams(function)?),
+            );
+            progress.inc_length(arguments.len().saturating_sub(options.samples.min(ROUND)) as u64);
+        }
+        findings = findings.merge(search.on(arguments));
+    }
+    Ok(search.refine(findings))
+}

@@ -1,0 +1,165 @@
+//! Arguments to measure on.
+
+use std::f64::consts::LN_2;
+use std::fs;
+use std::num::FpCategory;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use fastrand::Rng;
+use serde_json::Value;
+
+use crate::float::{self, Real};
+use crate::function::Function;
+
+/// The largest file of arguments that is read.
+const MAX_FILE_BYTES: u64 = 1 << 30;
+
+/// Puts arguments in order of rank, once each.
+pub fn sorted<T: Real>(mut arguments: Vec<T>) -> Vec<T> {
+    rayon::slice::ParallelSliceMut::par_sort_unstable_by_key(&mut arguments[..], |x| x.rank());
+    arguments.dedup_by_key(|x| x.rank());
+    arguments
+}
+
+/// A mixture: the usual range, the whole range where results vary, every binade alike, and points
+/// at every distance from the usual range's ends and middle.
+pub fn random<T: Real>(function: &Function<T>, count: usize, seed: u64) -> Vec<T> {
+    let mut rng = Rng::with_seed(seed);
+    let (lo, hi) = function.usual;
+    let reach = if hi > 2.0 {
+        39.0 * f64::from(T::DIGITS) / 53.0
+    } else {
+        hi
+    };
+    let draw = |turn: usize| {
+        let signed = rng.f64() * 2.0 - 1.0;
+        // `f64()` has 52 random bits at most, so the last places are stirred as well.
+        let x = match turn % 8 {
+            0..=2 => lo + (hi - lo) * signed.abs(),
+            3 | 4 => signed * reach,
+            5 => signed * 0.5_f64.powi(rng.i32(0..12)),
+            6 => {
+                [lo, hi, (lo + hi) / 2.0][rng.usize(..3)]
+                    + signed * 0.5_f64.powi(rng.i32(0..T::DIGITS))
+            }
+            _ => return T::from_rank(rng.i64(!T::MAX_RANK..=T::MAX_RANK)),
+        };
+        T::nearest(x).step(rng.i64(-64..=64))
+    };
+    (0..count).map(draw).collect()
+}
+
+/// Special values, every threshold, and the ends of the coarse table's pieces for any design, each
+/// with its neighbours.
+pub fn edges<T: Real>(function: &Function<T>) -> Vec<T> {
+    let mut points = vec![0.0, 0.5, 1.0, 2.0, 6.0, f64::INFINITY, f64::NAN];
+    points.push(T::from_rank(1 << (T::DIGITS - 1)).wide());
+    for per_octave in 1..=64 {
+        let bound = |n| (f64::from(n) / f64::from(per_octave)).exp2() - 1.0;
+        points.extend((1..=5 * per_octave).map(bound));
+    }
+    points.extend(thresholds(function));
+    with_neighbours(points.iter().flat_map(|&x| [x, -x]))
+}
+
+/// Every argument at which some table changes piece, and its neighbours.
+pub fn seams<T: Real>(function: &Function<T>) -> Result<Vec<T>> {
+    let bounds = table_bounds::<T>()?;
+    let points: Vec<f64> = if function.usual.1 > 2.0 {
+        // The exponential changes entry where x² or x²/2 is an odd multiple of ln 2/32.
+        let steps = (1..64 * (2 - T::MIN_EXPONENT)).map(|n| (f64::from(n) * LN_2 / 32.0).sqrt());
+        bounds
+            .into_iter()
+            .chain(steps)
+            .flat_map(|x| [x, -x])
+            .collect()
+    } else {
+        let masses = bounds.iter().flat_map(|&x| [x, (-x).exp2()]);
+        masses
+            .flat_map(|p| [p, 2.0 - p, 1.0 - p, p - 1.0, p / 2.0, 1.0 - p / 2.0])
+            .collect()
+    };
+    Ok(with_neighbours(points))
+}
+
+/// One number a line. Blank lines and `#` comments are skipped.
+pub fn from_file<T: Real>(path: &Path) -> Result<Vec<T>> {
+    let name = path.display();
+    let unreadable = || format!("cannot read {name}");
+    ensure!(
+        fs::metadata(path).with_context(unreadable)?.len() <= MAX_FILE_BYTES,
+        "{name} is over 1 GiB; split it"
+    );
+    let text = fs::read_to_string(path).with_context(unreadable)?;
+    let mut arguments = Vec::new();
+    for (number, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
+        let word = line.split('#').next().unwrap_or("").trim();
+        if !word.is_empty() {
+            arguments.push(T::nearest(float::parse(word).with_context(|| {
+                format!(
+                    "{name}, line {}: {word:.40} is not a number such as 0x1.8p+1, 3.0, inf or nan",
+                    number + 1
+                )
+            })?));
+        }
+    }
+    ensure!(!arguments.is_empty(), "{name} holds no numbers");
+    Ok(arguments)
+}
+
+fn with_neighbours<T: Real>(points: impl IntoIterator<Item = f64>) -> Vec<T> {
+    let around = |x| (-4..=4).map(move |places| T::nearest(x).step(places));
+    sorted(points.into_iter().flat_map(around).collect())
+}
+
+/// The pieces' ends, and the lone constants, of all the committed tables of this type.
+fn table_bounds<T: Real>() -> Result<Vec<f64>> {
+    let mut bounds = Vec::new();
+    for entry in fs::read_dir(crate::root().join("coeffs"))? {
+        let path = entry?.path();
+        if path
+            .to_string_lossy()
+            .ends_with(&format!("_{}.json", T::NAME))
+        {
+            let table: Value = serde_json::from_slice(&fs::read(&path)?)?;
+            for (list, key) in [("pieces", "lo"), ("pieces", "hi"), ("constants", "value")] {
+                let items = table[list].as_array().into_iter().flatten();
+                bounds.extend(items.filter_map(|item| float::parse(item[key].as_str()?)));
+            }
+        }
+    }
+    ensure!(
+        !bounds.is_empty(),
+        "coeffs/ holds no tables; run `cargo xtask regen-coeffs`"
+    );
+    Ok(bounds)
+}
+
+/// Where the result turns subnormal, zero, infinite, NaN or saturated, found by bisection.
+fn thresholds<T: Real>(function: &Function<T>) -> Vec<f64> {
+    let class = |rank| {
+        let y = (function.forms.single)(T::from_rank(rank)).wide();
+        let is_subnormal = T::nearest(y.abs()).rank() < 1 << (T::DIGITS - 1);
+        let class = if is_subnormal && y != 0.0 {
+            FpCategory::Subnormal
+        } else {
+            y.classify()
+        };
+        (class, y == function.range.0, y == function.range.1)
+    };
+    let top = T::nearest(f64::INFINITY).rank();
+    let (mut spans, mut found) = (vec![(!top, -1), (0, top)], Vec::new());
+    while let Some((low, high)) = spans.pop() {
+        if class(low) == class(high) {
+            continue;
+        }
+        let middle = low + (high - low) / 2;
+        if middle == low {
+            found.push(T::from_rank(low).wide());
+        } else {
+            spans.extend([(low, middle), (middle, high)]);
+        }
+    }
+    found
+}

@@ -1,0 +1,7 @@
+//! The error against MPFR.
+
+pub mod command;
+pub mod exact;
+pub mod inputs;
+pub mod reference;
+pub mod search;

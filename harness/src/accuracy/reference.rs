@@ -1,0 +1,210 @@
+//! True values for millions of arguments.
+//!
+//! One MPFR call can take a millisecond. So where many arguments lie close together, MPFR's values
+//! are interpolated at Chebyshev nodes, and the interpolant is used only if it matches MPFR to
+//! [`TOLERANCE`] at the ends and the middle, where its error peaks.
+
+use rug::Float;
+
+use super::exact::Exact;
+use crate::float::Real;
+
+/// In ULP.
+const TOLERANCE: f64 = 1.0 / 4096.0;
+
+/// The true value (head + tail) · unit, where the unit is a power of two no greater than its ULP.
+/// A value too large for the type stands as the first power of two that overflows.
+#[derive(Clone, Copy)]
+pub struct Reference {
+    head: f64,
+    tail: f64,
+    unit: f64,
+}
+
+impl Reference {
+    /// Straight from MPFR.
+    pub fn direct<T: Real>(exact: Exact, x: T) -> Self {
+        let value = true_value::<T>(exact, &Float::with_val(precision::<T>(), x.wide()));
+        let unit = ulp::<T>(&value);
+        let (head, tail) = split(value / unit);
+        Self { head, tail, unit }
+    }
+
+    /// The error of `result`, in ULP of the true value. Infinite if only one of them is NaN.
+    pub fn error<T: Real>(&self, result: T) -> f64 {
+        let result = result.wide();
+        match (result.is_nan(), self.head.is_nan()) {
+            (true, true) => return 0.0,
+            (false, false) => {}
+            _ => return f64::INFINITY,
+        }
+        let top = two_to(T::MAX_EXPONENT) / self.unit;
+        let result = (result / self.unit).clamp(-2.0 * top, 2.0 * top);
+        // A head that is a power of two may stand for a value just below it.
+        let is_below = self.tail * self.head < 0.0;
+        let size =
+            f64::from_bits((self.head.abs().to_bits() - u64::from(is_below)) & (0x7ff << 52));
+        let ulp = (size.min(top) * two_to(1 - T::DIGITS)).max(1.0);
+        (result - self.head - self.tail).abs() / ulp
+    }
+}
+
+/// The true values at `arguments`, which are in order of rank.
+pub fn references<T: Real>(exact: Exact, arguments: &[T]) -> Vec<Reference> {
+    let mut found = Vec::with_capacity(arguments.len());
+    let binade = |x: &T| x.rank() >> (T::DIGITS - 1);
+    for run in arguments.chunk_by(|a, b| binade(a) == binade(b)) {
+        extend(exact, run, &mut found);
+    }
+    found
+}
+
+fn extend<T: Real>(exact: Exact, run: &[T], found: &mut Vec<Reference>) {
+    let (first, last) = (run[0], run[run.len() - 1]);
+    let ends = [first, last].map(|x| Reference::direct(exact, x));
+    // No function's domain lies strictly inside one binade.
+    if first.rank() == last.rank() || ends.iter().all(|end| end.head.is_nan()) {
+        found.extend(run.iter().map(|_| ends[0]));
+    } else if run.len() < 2 * nodes::<T>() {
+        found.extend(run.iter().map(|&x| Reference::direct(exact, x)));
+    } else if let Some(curve) = Interpolant::new(exact, first, last, ends) {
+        found.extend(run.iter().map(|&x| curve.at(x)));
+    } else {
+        let (low, high) = run.split_at(run.len() / 2);
+        extend(exact, low, found);
+        extend(exact, high, found);
+    }
+}
+
+/// A polynomial in (x − middle)/radius with double-double coefficients, highest first.
+struct Interpolant {
+    middle: f64,
+    /// A power of two, so that the variable is exact.
+    radius: f64,
+    unit: f64,
+    coefficients: Vec<(f64, f64)>,
+}
+
+impl Interpolant {
+    fn new<T: Real>(exact: Exact, first: T, last: T, ends: [Reference; 2]) -> Option<Self> {
+        let unit = ends[0].unit.min(ends[1].unit);
+        let is_tame = |end: &Reference| end.unit <= 8.0 * unit && !end.head.is_nan();
+        if !(first.wide().is_finite() && last.wide().is_finite() && ends.iter().all(is_tame)) {
+            return None;
+        }
+        let big = |x: f64| Float::with_val(2 * precision::<T>(), x);
+        let center = first.step((last.rank() - first.rank()) / 2);
+        let (middle, width) = (center.wide(), last.wide() - first.wide());
+        let radius = (big(1.0) << (big(width).get_exp()? - 1)).to_f64();
+
+        let count = nodes::<T>();
+        let (mut places, mut terms) = (Vec::new(), Vec::new());
+        for k in 0..count {
+            let angle = std::f64::consts::PI * (k as f64 + 0.5) / count as f64;
+            let x = big(width) * (0.5 + 0.5 * angle.cos()) + first.wide();
+            let x = Float::with_val(precision::<T>(), x);
+            terms.push(big(0.0) + true_value::<T>(exact, &x) / unit);
+            places.push((big(-middle) + x) / radius);
+        }
+        // Divided differences, and then Newton's form multiplied out.
+        for order in 1..count {
+            for k in (order..count).rev() {
+                terms[k] =
+                    (terms[k].clone() - &terms[k - 1]) / (places[k].clone() - &places[k - order]);
+            }
+        }
+        for order in (0..count - 1).rev() {
+            for k in order..count - 1 {
+                let carried = terms[k + 1].clone() * &places[order];
+                terms[k] -= carried;
+            }
+        }
+        let coefficients = terms.into_iter().rev().map(split).collect();
+        let curve = Self {
+            middle,
+            radius,
+            unit,
+            coefficients,
+        };
+
+        let checks = [
+            (first, ends[0]),
+            (last, ends[1]),
+            (center, Reference::direct(exact, center)),
+        ];
+        let matches = |&(x, truth): &(T, Reference)| {
+            let (found, scale) = (curve.at(x), truth.unit / unit);
+            ((found.head - truth.head * scale) + (found.tail - truth.tail * scale)).abs()
+                < TOLERANCE
+        };
+        checks.iter().all(matches).then_some(curve)
+    }
+
+    fn at<T: Real>(&self, x: T) -> Reference {
+        let t = (x.wide() - self.middle) / self.radius;
+        if T::NAME == "f32" {
+            let head = self
+                .coefficients
+                .iter()
+                .fold(0.0, |sum, (c, _)| sum * t + c);
+            return Reference {
+                head,
+                tail: 0.0,
+                unit: self.unit,
+            };
+        }
+        // Compensated Horner (Graillat, Langlois and Louvet).
+        let (mut head, mut tail) = (0.0_f64, 0.0);
+        for &(high, low) in &self.coefficients {
+            let product = head * t;
+            let (sum, lost) = two_sum(product, high);
+            (head, tail) = (sum, tail * t + (head.mul_add(t, -product) + lost + low));
+        }
+        let (head, tail) = two_sum(head, tail);
+        Reference {
+            head,
+            tail,
+            unit: self.unit,
+        }
+    }
+}
+
+fn nodes<T: Real>() -> usize {
+    if T::NAME == "f32" { 6 } else { 18 }
+}
+
+fn precision<T: Real>() -> u32 {
+    T::DIGITS as u32 + 48
+}
+
+fn true_value<T: Real>(exact: Exact, x: &Float) -> Float {
+    let value = exact(x);
+    let overflow = Float::with_val(value.prec(), 2) << T::MAX_EXPONENT;
+    if *value.as_abs() > overflow {
+        overflow.copysign(&value)
+    } else {
+        value
+    }
+}
+
+fn ulp<T: Real>(value: &Float) -> f64 {
+    let exponent = value
+        .get_exp()
+        .map_or(T::MIN_EXPONENT, |e| e.min(T::MAX_EXPONENT + 1) - T::DIGITS);
+    (Float::with_val(2, 1) << exponent.max(T::MIN_EXPONENT)).to_f64()
+}
+
+fn two_to(exponent: i32) -> f64 {
+    f64::from_bits(((exponent + 1023) as u64) << 52)
+}
+
+fn split(value: Float) -> (f64, f64) {
+    let head = value.to_f64();
+    (head, (value - head).to_f64())
+}
+
+fn two_sum(a: f64, b: f64) -> (f64, f64) {
+    let sum = a + b;
+    let part = sum - a;
+    (sum, (a - (sum - part)) + (b - part))
+}

@@ -1,0 +1,84 @@
+//! What is known about each function: its true value, its stated error and its usual arguments.
+
+use anyhow::{Result, bail};
+use erfc_probe::Forms;
+
+use crate::accuracy::exact::{self, Exact};
+use crate::float::Real;
+
+#[derive(Clone, Copy)]
+pub struct Function<T> {
+    pub forms: Forms<T>,
+    pub exact: Exact,
+    /// The documentation promises an error below this.
+    pub max_ulp: f64,
+    /// Where most real arguments lie.
+    pub usual: (f64, f64),
+    /// No result lies outside this.
+    pub range: (f64, f64),
+    pub rises: bool,
+}
+
+impl<T: Real> Function<T> {
+    pub fn all() -> Vec<Self> {
+        erfc_probe::functions().into_iter().map(Self::new).collect()
+    }
+
+    /// The function of that name, or all of them for no name.
+    pub fn select(name: Option<&str>) -> Result<Vec<Self>> {
+        let mut chosen = Self::all();
+        chosen.retain(|function| {
+            name.is_none_or(|name| function.forms.name.eq_ignore_ascii_case(name))
+        });
+        if chosen.is_empty() {
+            let names: Vec<_> = Self::all()
+                .iter()
+                .map(|function| function.forms.name)
+                .collect();
+            bail!(
+                "there is no function {:?}; choose from {}",
+                name.unwrap_or(""),
+                names.join(", ")
+            );
+        }
+        Ok(chosen)
+    }
+
+    pub fn named(name: &str) -> Self {
+        Self::select(Some(name)).expect("a known name")[0]
+    }
+
+    fn new(forms: Forms<T>) -> Self {
+        const INF: f64 = f64::INFINITY;
+        const BODY: (f64, f64) = (-6.0, 6.0);
+        let adopted = erfc_runtime::testing::ERFCX_MAX_ULP[usize::from(T::NAME == "f64")];
+        let (exact, max_ulp, usual, range, rises): (Exact, _, _, _, _) = match forms.name {
+            "erfc" => (exact::erfc, 1.0, BODY, (0.0, 2.0), false),
+            "compact::erfc" => (exact::erfc, adopted, BODY, (0.0, 2.0), false),
+            "erfcx" => (exact::erfcx, adopted, (0.0, 27.0), (0.0, INF), false),
+            "erf" => (exact::erf, 1.0, BODY, (-1.0, 1.0), true),
+            "ln_erfc" => (exact::ln_erfc, 1.0, BODY, (-INF, 0.7), false),
+            "erf_inv" => (exact::erf_inv, 1.0, (-1.0, 1.0), (-INF, INF), true),
+            "erfc_inv" => (exact::erfc_inv, 1.0, (0.0, 2.0), (-INF, INF), false),
+            "normal_cdf" => (exact::normal_cdf, 1.0, BODY, (0.0, 1.0), true),
+            "normal_sf" => (
+                |x| exact::normal_cdf(&x.as_neg()),
+                1.0,
+                BODY,
+                (0.0, 1.0),
+                false,
+            ),
+            "normal_ln_cdf" => (exact::normal_ln_cdf, 1.0, BODY, (-INF, 0.0), true),
+            "normal_quantile" => (exact::normal_quantile, 1.0, (0.0, 1.0), (-INF, INF), true),
+            name => unreachable!("{name} needs a line here"),
+        };
+        Self {
+            forms,
+            exact,
+            max_ulp,
+            usual,
+            range,
+            rises,
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! The measuring commands. `cargo xtask` builds this program and passes them on.
+
+use clap::Parser;
+use erfc_harness::{accuracy, designs, targets};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Command {
+    Ulp(accuracy::command::Options),
+    #[cfg(feature = "peers")]
+    Bench(erfc_harness::speed::command::Options),
+    Targets(targets::Options),
+    #[command(hide = true)]
+    Designs(designs::Options),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Command::parse() {
+        Command::Ulp(options) => accuracy::command::run(&options),
+        #[cfg(feature = "peers")]
+        Command::Bench(options) => erfc_harness::speed::command::run(&options),
+        Command::Targets(options) => targets::run(&options),
+        Command::Designs(options) => designs::run(&options),
+    }
+}

@@ -1,0 +1,178 @@
+//! `cargo xtask bench`.
+
+use anyhow::Result;
+use fastrand::Rng;
+
+use super::peers::{self, Calls, Libraries, Peer};
+use super::suites::{Case, Form, Suite};
+use super::timing::{Race, Run};
+use super::workload::Workload;
+use crate::float::Real;
+use crate::function::Function;
+
+/// Times the runtime and other libraries in turn, and prints how many times longer each one takes
+#[derive(clap::Args)]
+pub struct Options {
+    /// Such as erfc or compact::erfc [default: all]
+    function: Option<String>,
+    #[arg(long, value_enum, default_value = "headline")]
+    suite: Suite,
+}
+
+struct Row {
+    cells: Vec<String>,
+    /// The fastest peer's time over ours.
+    least_ratio: f64,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let doubles = Function::<f64>::select(options.function.as_deref())?;
+    let libraries = Libraries::load();
+    let widths = crate::vector_widths();
+    let progress = indicatif::ProgressBar::new(doubles.len() as u64);
+    let mut rows = Vec::new();
+    for double in progress.wrap_iter(doubles.iter()) {
+        let cases = options.suite.cases(double.forms.name, &widths);
+        let single = Function::<f32>::named(double.forms.name);
+        rows.extend(
+            cases
+                .iter()
+                .map(|case| time(options.suite, double, case, &libraries)),
+        );
+        rows.extend(
+            cases
+                .iter()
+                .map(|case| time(options.suite, &single, case, &libraries)),
+        );
+    }
+    progress.finish_and_clear();
+    if matches!(options.suite, Suite::Wide) {
+        rows.sort_by(|a, b| a.least_ratio.total_cmp(&b.least_ratio));
+    }
+    let mut table = crate::table(&[
+        "function",
+        "type",
+        "form",
+        "bits",
+        "arguments",
+        "length",
+        "ns",
+        "peer's time / ours",
+    ]);
+    println!("{}", table.add_rows(rows.into_iter().map(|row| row.cells)));
+    println!("ns is the median per element. On x86, 128 bits means SSE2 without FMA.");
+    Ok(())
+}
+
+fn time<T: Real>(suite: Suite, function: &Function<T>, case: &Case, libraries: &Libraries) -> Row {
+    crate::hold_vector_width(case.width);
+    let (names, mut runs): (Vec<_>, Vec<_>) =
+        peers(suite, function, case, libraries).into_iter().unzip();
+    runs.push(ours(function, case));
+    let mut rng = Rng::new();
+    let mut times = case.race.time(&runs, |arguments| {
+        case.workload.fill(function, &mut rng, arguments)
+    });
+    let ns = times.pop().expect("our own time");
+    let mut ratios: Vec<_> = times.iter().map(|time| time / ns).zip(names).collect();
+
+    let is_plain = case.form == Form::Slice && case.workload == Workload::Usual;
+    if matches!(suite, Suite::Headline) && is_plain && function.forms.name.contains("ln_") {
+        ratios.push(match peers::scipy_log_ndtr::<T>() {
+            Some(time) => (time / ns, "SciPy log_ndtr".into()),
+            None => (f64::NAN, "skipped SciPy".into()),
+        });
+    }
+    ratios.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let listed: Vec<_> = ratios
+        .iter()
+        .map(|(ratio, name)| format!("{name} {ratio:.2}").replace(" NaN", ""))
+        .collect();
+    let Race {
+        misalignment, cold, ..
+    } = case.race;
+    let remark = if cold {
+        " cold"
+    } else if misalignment > 0 {
+        " unaligned"
+    } else {
+        ""
+    };
+    Row {
+        cells: vec![
+            function.forms.name.into(),
+            T::NAME.into(),
+            format!("{:?}", case.form),
+            case.width.to_string(),
+            match (case.workload, function.usual) {
+                (Workload::Usual, (lo, hi)) => Workload::Uniform(lo, hi).to_string(),
+                (workload, _) => workload.to_string(),
+            },
+            format!("{}{remark}", case.call_length),
+            format!("{ns:.2}"),
+            listed.join(", "),
+        ],
+        least_ratio: ratios.first().map_or(f64::INFINITY, |best| best.0),
+    }
+}
+
+fn ours<T: Real>(function: &Function<T>, case: &Case) -> Run<'static, T> {
+    let (forms, length) = (function.forms, case.call_length);
+    match case.form {
+        Form::Scalar => Box::new(forms.scalar),
+        Form::Latency => Calls::Chained.of(forms.single),
+        Form::InPlace => {
+            Box::new(move |_, values| values.chunks_mut(length).for_each(forms.in_place))
+        }
+        Form::Slice => in_calls(length, forms.slice),
+    }
+}
+
+fn in_calls<T: Real>(length: usize, run: impl Fn(&[T], &mut [T]) + 'static) -> Run<'static, T> {
+    Box::new(move |input, output| {
+        for (input, output) in input.chunks(length).zip(output.chunks_mut(length)) {
+            run(input, output);
+        }
+    })
+}
+
+fn peers<T: Real>(
+    suite: Suite,
+    function: &Function<T>,
+    case: &Case,
+    libraries: &Libraries,
+) -> Vec<Peer<T>> {
+    let name = function.forms.name;
+    let calls = if case.form == Form::Latency {
+        Calls::Chained
+    } else {
+        Calls::Independent
+    };
+    if matches!(case.form, Form::Scalar | Form::Latency) {
+        let mut peers = libraries.scalar(name, calls);
+        // The C libraries use FMA whenever the processor has it.
+        peers.retain(|peer| {
+            case.width > 128 || !["libimf", "glibc"].iter().any(|c| peer.0.starts_with(c))
+        });
+        return peers;
+    }
+    // A vector peer has no way to finish a slice that is not whole vectors.
+    let mut peers = if case.call_length % 16 == 0 {
+        libraries.vector(name, case.width)
+    } else {
+        Vec::new()
+    };
+    if matches!(suite, Suite::Shapes) {
+        peers.push(("our scalar loop".into(), Box::new(function.forms.scalar)));
+        if case.call_length > Race::ARRAY.length {
+            peers.push((
+                "copy".into(),
+                Box::new(|input, output| output.copy_from_slice(input)),
+            ));
+        }
+    } else if peers.is_empty() {
+        peers = libraries.scalar(name, calls);
+    }
+    let in_same_calls = |(name, run): Peer<T>| (name, in_calls(case.call_length, run));
+    peers.into_iter().map(in_same_calls).collect()
+}

@@ -1,0 +1,151 @@
+//! The cases that the benchmark times.
+
+use super::timing::Race;
+use super::workload::Workload::{self, *};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Suite {
+    /// Slices and scalar calls on usual arguments; for erfc, on mixtures too
+    Headline,
+    /// Short, long, unaligned and in-place slices, and cold caches
+    Shapes,
+    /// Every form and instruction set on awkward distributions, ranked by the best peer's lead
+    Wide,
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Form {
+    Slice,
+    InPlace,
+    Scalar,
+    Latency,
+}
+
+#[derive(Clone, Copy)]
+pub struct Case {
+    pub form: Form,
+    /// Bits in a vector.
+    pub width: u32,
+    pub workload: Workload,
+    /// Elements in one call of a slice form.
+    pub call_length: usize,
+    pub race: Race,
+}
+
+impl Suite {
+    /// `widths` are the processor's, widest first.
+    pub fn cases(self, function: &str, widths: &[u32]) -> Vec<Case> {
+        let race = Race::ARRAY;
+        let plain = Case {
+            form: Form::Slice,
+            width: widths[0],
+            workload: Usual,
+            call_length: race.length,
+            race,
+        };
+        let whole = |race: Race| Case {
+            race,
+            call_length: race.length,
+            ..plain
+        };
+        let mut cases = Vec::new();
+        match self {
+            Self::Headline => {
+                let mut workloads = vec![Usual];
+                if function == "erfc" {
+                    workloads.extend([
+                        Normal,
+                        Uniform(0.0, 4.0),
+                        Uniform(0.0, 10.0),
+                        Uniform(0.0, 27.0),
+                    ]);
+                    workloads.extend([Tail(1), Tail(10), Tail(50), Nan(1), Nan(50)]);
+                }
+                for &width in widths {
+                    let count = if width > 128 { workloads.len() } else { 1 };
+                    cases.extend(workloads[..count].iter().map(|&workload| Case {
+                        width,
+                        workload,
+                        ..plain
+                    }));
+                }
+                cases.extend([Form::Scalar, Form::Latency].map(|form| Case { form, ..plain }));
+                cases.push(Case {
+                    form: Form::Scalar,
+                    width: 128,
+                    ..plain
+                });
+            }
+            Self::Shapes => {
+                cases.extend([1, 3, 8, 17, 100].map(|call_length| Case {
+                    call_length,
+                    ..plain
+                }));
+                cases.extend([
+                    plain,
+                    Case {
+                        form: Form::InPlace,
+                        ..plain
+                    },
+                    whole(Race {
+                        misalignment: 1,
+                        ..race
+                    }),
+                ]);
+                let long = whole(Race {
+                    length: 10_000_000,
+                    rounds: 5,
+                    ..race
+                });
+                cases.extend([
+                    long,
+                    Case {
+                        form: Form::InPlace,
+                        ..long
+                    },
+                ]);
+                cases.push(whole(Race {
+                    length: 128,
+                    rounds: 21,
+                    cold: true,
+                    ..race
+                }));
+                cases.push(Case {
+                    form: Form::Scalar,
+                    ..whole(Race {
+                        length: 1,
+                        rounds: 21,
+                        cold: true,
+                        ..race
+                    })
+                });
+            }
+            Self::Wide => {
+                let race = Race { rounds: 11, ..race };
+                for &width in widths {
+                    for workload in [Usual, LogUniform, Tiny, Huge, Sorted, Constant, Tail(90)] {
+                        let case = Case {
+                            width,
+                            workload,
+                            race,
+                            ..plain
+                        };
+                        cases.extend(
+                            [Form::Scalar, Form::Slice, Form::InPlace]
+                                .map(|form| Case { form, ..case }),
+                        );
+                        cases.extend([Form::Slice, Form::InPlace].map(|form| Case {
+                            form,
+                            call_length: 16,
+                            ..case
+                        }));
+                    }
+                }
+                // Arguments that large are outside an inverse's domain.
+                let is_inverse = function.ends_with("_inv") || function == "normal_quantile";
+                cases.retain(|case| !(is_inverse && case.workload == Huge));
+            }
+        }
+        cases
+    }
+}

@@ -1,0 +1,87 @@
+//! Distributions of arguments.
+
+use std::fmt;
+
+use fastrand::Rng;
+
+use crate::float::Real;
+use crate::function::Function;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Workload {
+    /// Uniform on the function's usual range.
+    Usual,
+    Uniform(f64, f64),
+    /// Standard normal.
+    Normal,
+    /// Usual, with this percentage in the tail.
+    Tail(u32),
+    /// Usual, with this percentage NaN.
+    Nan(u32),
+    /// Every binade of the domain alike.
+    LogUniform,
+    /// Magnitudes near the smallest normal number.
+    Tiny,
+    /// Magnitudes over 1000.
+    Huge,
+    Sorted,
+    Constant,
+}
+
+impl Workload {
+    pub fn fill<T: Real>(self, function: &Function<T>, rng: &mut Rng, arguments: &mut [T]) {
+        for x in arguments.iter_mut() {
+            *x = T::nearest(self.draw(function, rng));
+        }
+        match self {
+            Self::Sorted => arguments.sort_unstable_by_key(|x| x.rank()),
+            Self::Constant => arguments.fill(arguments[0]),
+            _ => {}
+        }
+    }
+
+    fn draw<T: Real>(self, function: &Function<T>, rng: &mut Rng) -> f64 {
+        let (lo, hi) = function.usual;
+        let (is_inverse, top) = (hi <= 2.0, f64::from(T::MAX_EXPONENT));
+        let sign = if lo < 0.0 && rng.bool() { -1.0 } else { 1.0 };
+        let (u, percent) = (rng.f64(), rng.u32(..100));
+        let between = |lo: f64, hi: f64| lo + (hi - lo) * u;
+        match self {
+            Self::Uniform(lo, hi) => between(lo, hi),
+            Self::Normal => {
+                (-2.0 * (1.0 - u).ln()).sqrt() * (std::f64::consts::TAU * rng.f64()).cos()
+            }
+            Self::Nan(share) if percent < share => f64::NAN,
+            Self::Tail(share) if percent < share && is_inverse => lo + between(-23.0, -13.0).exp2(),
+            Self::Tail(share) if percent < share => {
+                let side = if function.rises || lo == 0.0 {
+                    -1.0
+                } else {
+                    1.0
+                };
+                side * between(6.0, 27.0 * (top / 1023.0).sqrt())
+            }
+            Self::LogUniform => sign * between(-top, if is_inverse { 0.0 } else { top }).exp2(),
+            Self::Tiny => sign * between(2.0 - top, 30.0 - top).exp2(),
+            Self::Huge => sign * between(10.0, top).exp2(),
+            _ => between(lo, hi),
+        }
+    }
+}
+
+impl fmt::Display for Workload {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Uniform(lo, hi) => write!(out, "[{lo}, {hi}]"),
+            Self::Tail(share) => write!(out, "{share}% tail"),
+            Self::Nan(share) => write!(out, "{share}% NaN"),
+            Self::Usual => out.write_str("usual"),
+            Self::Normal => out.write_str("normal"),
+            Self::LogUniform => out.write_str("log-uniform"),
+            Self::Tiny => out.write_str("tiny"),
+            Self::Huge => out.write_str("huge"),
+            Self::Sorted => out.write_str("sorted"),
+            Self::Constant => out.write_str("constant"),
+        }
+    }
+}
