@@ -1,9 +1,12 @@
 //! A table as text, through a Tera template.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use crate::error::{Error, Result};
 use crate::number::{show_error, show_log2};
+use crate::parser;
 use crate::table::{Piece, Table};
 
 /// The template for a Rust table with its evaluator.
@@ -33,13 +36,14 @@ pub const C_TEMPLATE: &str = include_str!("../templates/table.c.tera");
 /// ```
 pub const REPORT_TEMPLATE: &str = include_str!("../templates/report.txt.tera");
 
-/// Words that cannot name a function in Rust or in C.
-const KEYWORDS: &str = "abstract alignas alignof as asm async auto await become bool box break case char \
-    const constexpr continue crate default do double dyn else enum extern false final float fn for gen \
-    goto if impl in inline int let long loop macro main match mod move mut nullptr override priv pub ref \
-    register restrict return self short signed sizeof static static_assert struct super switch \
-    thread_local trait true try type typedef typeof union unsafe unsigned unsized use virtual void \
-    volatile where while yield";
+/// Keywords of Rust and C, and functions that C compilers know without being told.
+const TAKEN: &str = "abstract alignas alignof as asm async auto await become bool box break case \
+    ceil char const constexpr continue crate default do double dyn else enum extern fabs false final \
+    float floor fma fn for gen goto hypot if impl in index inline int j0 j1 jn let logb long loop \
+    macro main match mod move mut nan null nullptr override pow priv pub ref register restrict \
+    return rint round self short signed sizeof static static_assert struct super switch tgamma \
+    thread_local trait true trunc try type typedef typeof union unsafe unsigned unsized use virtual \
+    void volatile where while y0 y1 yield yn";
 
 impl Table {
     /// Renders the table through the source text of a Tera template. The manual's page on the
@@ -99,6 +103,13 @@ impl Table {
         });
         let (kind, parameter) = self.partition.parts();
         let is_used = |&j: &usize| self.pieces.iter().any(|piece| piece.coefficients[j] != 0.0);
+        let monomials = Vec::from_iter((0..=self.degree).filter(is_used));
+        // Horner's rule over the powers in use, down to the constant term.
+        let stops = Vec::from_iter([0].iter().chain(monomials.iter().filter(|&&j| j > 0)));
+        let steps = stops
+            .windows(2)
+            .rev()
+            .map(|pair| (pair[1], pair[1] - pair[0]));
         let mut context = json!({
             "format": self.format,
             "name": comment_safe(&self.name),
@@ -106,7 +117,9 @@ impl Table {
             "expression": self.expression.as_deref().map(comment_safe),
             "type": self.float_type,
             "degree": self.degree,
-            "monomials": Vec::from_iter((0..=self.degree).filter(is_used)),
+            "monomials": monomials,
+            "horner": Vec::from_iter(steps.clone().map(|(power, gap)| json!({ "power": power, "gap": gap }))),
+            "powers": BTreeSet::from_iter(steps.map(|(_, gap)| gap).filter(|&gap| gap > 1)),
             "measure": self.measure,
             "weight": self.weight.as_deref().map(comment_safe),
             "constant_term": self.constant_term,
@@ -147,13 +160,11 @@ fn identifier(name: &str) -> String {
         .split(|c: char| !c.is_ascii_alphanumeric())
         .filter(|word| !word.is_empty());
     let name = words.collect::<Vec<_>>().join("_").to_ascii_lowercase();
-    let is_keyword = KEYWORDS.split(' ').any(|keyword| keyword == name);
-    // The C library owns names such as exp and expf.
-    let is_libm = [Some(&*name), name.strip_suffix(['f', 'l'])]
-        .into_iter()
-        .flatten()
-        .any(crate::parser::is_reserved);
-    if is_keyword || is_libm || !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+    let is_taken =
+        |word: &str| parser::is_reserved(word) || TAKEN.split(' ').any(|taken| taken == word);
+    // C has expf and expl beside exp.
+    let clashes = is_taken(&name) || name.strip_suffix(['f', 'l']).is_some_and(is_taken);
+    if clashes || !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
         format!("approx_{name}").trim_end_matches('_').to_owned()
     } else {
         name

@@ -99,9 +99,7 @@ impl Spec {
             self.chosen_monomials()?,
             target,
         ) {
-            (true, Some(monomials), Some(target)) => {
-                search.fewest_pieces(extents, &monomials, target)?
-            }
+            (true, Some(monomials), Some(target)) => search.halve(extents, &monomials, target)?,
             (true, ..) => fail!("--partition adaptive needs both a --degree and a --target-error"),
             (false, Some(monomials), None) => search.fit_all(&extents, &monomials)?,
             (false, None, Some(target)) => {

@@ -7,6 +7,7 @@ use rug::Float;
 use crate::expression::{Expression, Operation};
 use crate::function::{self, Function};
 use crate::interval::Interval;
+use crate::real;
 use crate::series::{self, Series};
 
 /// The working precision is never raised past this to overcome cancellation.
@@ -48,6 +49,26 @@ impl Expression {
             }
             spare = expansion.cancelled.min(MAX_CANCELLED);
         }
+    }
+
+    /// The coefficients about `center`, if this is a polynomial with at most `length` of them and
+    /// all are short binary numbers.
+    pub fn as_polynomial(&self, center: f64, length: usize) -> Option<Vec<Float>> {
+        let is_call = |step: &Operation| {
+            matches!(
+                step,
+                Operation::Call(..) | Operation::Erfcinv(..) | Operation::Abs(_)
+            )
+        };
+        if self.operations.iter().any(is_call) {
+            return None;
+        }
+        // A series ends early only if its coefficients are zero about every point.
+        let center = real::exact(center);
+        let jet = self.expand(&center, &Interval::point(53, &center), length + 1, 255);
+        let is_exact =
+            jet.terms > length && jet.at.len() <= length && jet.at.iter().all(Interval::is_point);
+        is_exact.then(|| jet.at.into_iter().map(|c| c.lo).collect())
     }
 
     /// Encloses the value at `x`, raising the precision until `suffices` or the limit is reached.
@@ -162,6 +183,7 @@ impl Expansion<'_> {
     /// is an average of coefficient n + k of u over the span (Hermite–Genocchi). So both series
     /// just move down by k places.
     fn divide(&mut self, a: usize, b: usize) -> Jet {
+        self.tighten(a);
         self.tighten(b);
         let (a, b) = (&self.jets[a], &self.jets[b]);
         let terms = a.terms.min(b.terms);

@@ -6,7 +6,7 @@ use std::f64::consts::PI;
 
 use rug::{Float, float::Round};
 
-use crate::error::fail;
+use crate::error::{Error, fail};
 use crate::expression::Expression;
 use crate::interval::Interval;
 use crate::jet::MAX_PRECISION;
@@ -280,8 +280,16 @@ impl Builder<'_> {
                     self.problem.is_relative(),
                 )?);
                 if let Weight::Given(weight) = weight {
-                    self.limits
-                        .extend(singularity::locate(weight, span, false)?);
+                    let limit =
+                        singularity::locate(weight, span, false).map_err(
+                            |obstacle| match obstacle {
+                                Obstacle::Other(error) => {
+                                    Error(format!("the weight {error}")).into()
+                                }
+                                zero => zero,
+                            },
+                        );
+                    self.limits.extend(limit?);
                 }
             } else if depth > 32 {
                 cell = self.expand_cell(Site::new(span, span.near(0.5, 0.004)), true);
@@ -328,9 +336,9 @@ impl Builder<'_> {
                 divisor.negate();
             }
             // The constant term outweighs the rest, so f keeps well away from zero.
-            if divisor.norm() + divisor.error > 1.75 * divisor.coefficients[0] {
+            if divisor.norm() + divisor.error >= 1.75 * divisor.coefficients[0] {
                 let (first, last) = (divisor.at(-1.0), divisor.at(1.0));
-                let steep = first.min(last) < divisor.coefficients[0] / 8.0;
+                let steep = first.min(last) <= divisor.coefficients[0] / 8.0;
                 return Err(if steep {
                     Misfit::Singular
                 } else {

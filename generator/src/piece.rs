@@ -45,6 +45,10 @@ impl Fitter {
             Center::Auto if is_free => center::exact(extent, float_type),
             Center::Auto => extent.grid_point.unwrap_or(0.0),
         };
+        if let Some(piece) = self.copy(extent, if is_free { 0.0 } else { basis.center }, monomials)
+        {
+            return Ok(piece);
+        }
         let may_nudge =
             is_free && basis.center != 0.0 && self.form.constant_term == ConstantTerm::Plain;
         let root = match self.fit_to(&self.function, extent, basis.clone(), may_nudge) {
@@ -54,7 +58,14 @@ impl Fitter {
         };
         // The relative error is finite only if p shares the zero, which takes a centre right on it.
         let (text, root) = (&self.function.text, float_type.nearest(&root));
-        basis.deflation = self.order_of_zero(root, basis.degree())?;
+        basis.deflation = self.order_of_zero(root)?;
+        if basis.deflation > basis.degree() {
+            // Only the zero polynomial vanishes that fast.
+            let zero = self
+                .form
+                .nearest(&vec![real::exact(0.0); basis.degree() + 1]);
+            return Ok(Piece::new(extent, basis.center, zero, 1.0));
+        }
         if root != basis.center && !is_free {
             fail!(
                 "{text} is zero at x = {}, so relative error needs the centre there, not at {}; use \
@@ -77,21 +88,36 @@ impl Fitter {
         })
     }
 
-    fn order_of_zero(&self, root: f64, degree: usize) -> Result<usize> {
+    /// The function itself, if it is a polynomial that can be stored exactly. That has no error by
+    /// any measure, whatever its zeros.
+    fn copy(&self, extent: &Extent, center: f64, monomials: &[usize]) -> Option<Piece> {
+        let length = monomials.last()? + 1;
+        let mut values = self.function.as_polynomial(center, length)?;
+        values.resize(length, real::exact(0.0));
+        let stored = self.form.nearest(&values);
+        let is_allowed = (0..length).all(|j| values[j].is_zero() || monomials.contains(&j));
+        (is_allowed && stored.is_finite() && stored.values() == values)
+            .then(|| Piece::new(extent, center, stored, 0.0))
+    }
+
+    fn order_of_zero(&self, root: f64) -> Result<usize> {
         let (text, x, origin) = (&self.function.text, show(root), real::exact(root));
-        let jet = self
-            .function
-            .expand(&origin, &Interval::point(53, &origin), degree + 1, 1023);
-        match jet.at.iter().position(|c| !c.may_be_zero()) {
+        let order_below = |terms| {
+            let jet = self
+                .function
+                .expand(&origin, &Interval::point(53, &origin), terms, 1023);
+            jet.at.iter().position(|c| !c.may_be_zero())
+        };
+        match order_below(4).or_else(|| order_below(32)) {
             Some(0) => fail!(
                 "{text} is zero near x = {x} but at no {} number, so the relative error has no \
                  bound there; use --error absolute, or shift x to put the zero at 0",
                 self.form.float_type
             ),
-            Some(order) if order <= degree => Ok(order),
-            _ => fail!(
-                "{text} is zero at x = {x} in a way that no polynomial of degree {degree} is, so \
-                 the relative error has no useful bound; use --error absolute"
+            Some(order) => Ok(order),
+            None => fail!(
+                "{text} is zero at x = {x} in a way that no polynomial can follow, so the \
+                 relative error has no useful bound; use --error absolute"
             ),
         }
     }
@@ -139,16 +165,10 @@ impl Fitter {
             );
         };
         Ok(Piece {
-            lo: extent.lo,
-            hi: extent.hi,
-            center: basis.center,
-            scale: stored.scale,
-            constant_low: stored.low,
-            coefficients: stored.coefficients,
             minimax_error: ideal.error.to_f64(),
             nearest_error: nearest_error.to_f64(),
-            error: bound.to_f64_round(Round::Up),
             proved: model.proved,
+            ..Piece::new(extent, basis.center, stored, bound.to_f64_round(Round::Up))
         })
     }
 }

@@ -83,6 +83,9 @@ struct Search<'a> {
     reaches: Vec<Float>,
     /// The least error worth telling apart. The f64 search counts in these.
     unit: Float,
+    /// A change to a term counts as an error of this fraction of its size, in a row of its own.
+    /// That keeps out large terms that cancel, which would be evaluated badly.
+    charge: Float,
 }
 
 impl<'a> Search<'a> {
@@ -113,14 +116,22 @@ impl<'a> Search<'a> {
             rows.iter()
                 .fold(real::exact(0.0), |most, row| most.max(&row[j].as_abs()))
         };
-        let reaches = (0..basis.monomials.len()).map(reach).collect();
-        let unit = (nearest_error.clone() >> 30u32).max(&ideal.error) >> 12;
+        let reaches = Vec::from_iter((0..basis.monomials.len()).map(reach));
+        let hope = (nearest_error.clone() >> 30u32).max(&ideal.error);
+        let terms = basis
+            .monomials
+            .iter()
+            .zip(&reaches)
+            .map(|(&j, reach)| reach.clone() * &ideal.coefficients[j]);
+        let largest = terms.fold(hope.clone(), |most, term| most.max(&term.abs()));
+        let charge = hope.clone() / largest * 4u32;
         Self {
             rounding,
             samples,
             rows,
             reaches,
-            unit,
+            unit: hope >> 12,
+            charge,
         }
     }
 
@@ -135,7 +146,10 @@ impl<'a> Search<'a> {
         let Rounding {
             basis, ideal, form, ..
         } = *self.rounding;
-        let precision = self.rounding.precision.max(191);
+        let precision = self
+            .rounding
+            .precision
+            .max(real::precision(48.0 - 2.0 * real::log2(&self.charge)));
         let mut values: Vec<_> = start
             .values()
             .iter()
@@ -156,11 +170,10 @@ impl<'a> Search<'a> {
         if free.is_empty() {
             return values;
         }
-        // Evaluating a term costs its size times the type's epsilon. Counting each change at a
-        // little more than that, in a row of its own, keeps large cancelling terms out.
-        let charge =
-            |column: usize| self.reaches[column].clone() * (8.0 * form.float_type.epsilon());
-        let charges: Vec<_> = free.iter().map(|&column| charge(column)).collect();
+        let charges = Vec::from_iter(
+            free.iter()
+                .map(|&column| self.reaches[column].clone() * &self.charge),
+        );
         let mut moves = lattice::reduce(&self.gram(&free, &steps, &charges, precision), precision);
         for combination in &mut moves {
             combination

@@ -100,42 +100,38 @@ impl Search<'_> {
     }
 
     /// Halves the pieces that miss the target until none does.
-    pub fn fewest_pieces(
+    pub fn halve(
         &self,
         extents: Vec<Extent>,
         monomials: &[usize],
         target: f64,
     ) -> Result<Vec<Piece>> {
-        let float_type = self.fitter.form.float_type;
         let (mut done, mut pending) = (Vec::new(), extents);
         while !pending.is_empty() {
-            let (met, missed): (Vec<_>, Vec<_>) = self
-                .fit_all(&pending, monomials)?
-                .into_iter()
-                .partition(|piece| piece.error <= target);
+            let pieces = self.fit_all(&pending, monomials)?.into_iter();
+            let (met, missed): (Vec<_>, Vec<_>) = pieces.partition(|piece| piece.error <= target);
             done.extend(met);
             pending.clear();
-            // Halving a piece of a smooth function divides its error by about 2^(degree + 1). A few
-            // pieces may hold kinks, so the forecast is trusted only when there are many.
+            // A few pieces may hold kinks, so trends are trusted only when many miss.
+            let is_trend = missed.len() >= 64;
             let mut forecast = done.len() as f64;
             for piece in &missed {
-                let middle = Extent::new(piece.lo, piece.hi).middle(float_type);
-                let is_stuck = missed.len() >= 64
-                    && is_spoilt_by_rounding(piece)
-                    && piece.minimax_error < target / 256.0;
+                let middle = Extent::new(piece.lo, piece.hi).middle(self.fitter.form.float_type);
+                // Halving divides the minimax error by about 2^(degree + 1), and the error of
+                // rounding by 2 at best.
+                let parts = libm::pow(
+                    piece.minimax_error / target,
+                    1.0 / piece.coefficients.len() as f64,
+                );
+                let is_hopeless = parts < 0.25 || piece.error / target > MAX_PIECES as f64;
+                let is_stuck = is_trend && is_spoilt_by_rounding(piece) && is_hopeless;
                 if is_stuck || middle <= piece.lo || middle >= piece.hi {
                     return Err(out_of_reach(piece, target));
                 }
                 pending.extend([Extent::new(piece.lo, middle), Extent::new(middle, piece.hi)]);
-                forecast += libm::pow(
-                    piece.minimax_error / target,
-                    1.0 / piece.coefficients.len() as f64,
-                )
-                .max(2.0);
+                forecast += if is_trend { parts.max(2.0) } else { 2.0 };
             }
-            if done.len() + pending.len() > MAX_PIECES
-                || (missed.len() >= 64 && forecast > 2.0 * MAX_PIECES as f64)
-            {
+            if forecast > MAX_PIECES as f64 {
                 fail!(
                     "an error of {} would take more than the limit of {MAX_PIECES} pieces; raise \
                      the degree or --target-error",

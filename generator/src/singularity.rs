@@ -71,7 +71,9 @@ fn approach(
         return Err(Obstacle::Zero(place.clone()));
     }
     let change = |k: usize| (values[k + 1].clone() - &values[k]).log2_min();
-    if nearest == f64::INFINITY || change(1) > (change(0) - 1.0).max(nearest - 60.0) {
+    if nearest == f64::INFINITY {
+        fail!("{text} overflows at x = {x}; narrow --domain");
+    } else if change(1) > (change(0) - 1.0).max(nearest - 60.0) {
         fail!(
             "{text} has a pole or no limit at x = {x}; keep --domain away from it, or multiply it out"
         );

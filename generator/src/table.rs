@@ -7,7 +7,7 @@ use crate::constants;
 use crate::error::{Error, Result, fail};
 use crate::form::Stored;
 use crate::options::{ConstantTerm, FloatType, Measure};
-use crate::partition::Partition;
+use crate::partition::{Extent, Partition};
 use crate::spec::{Versioned, check_format};
 
 serde_conv!(Hex, f64, |x: &f64| hexfloat2::format(*x), |text: String| {
@@ -124,6 +124,22 @@ pub struct Constant {
 }
 
 impl Piece {
+    /// A piece whose error is known exactly, and owes nothing to rounding.
+    pub(crate) fn new(extent: &Extent, center: f64, stored: Stored, error: f64) -> Self {
+        Self {
+            lo: extent.lo,
+            hi: extent.hi,
+            center,
+            scale: stored.scale,
+            constant_low: stored.low,
+            coefficients: stored.coefficients,
+            minimax_error: error,
+            nearest_error: error,
+            error,
+            proved: true,
+        }
+    }
+
     pub(crate) fn stored(&self) -> Stored {
         Stored {
             coefficients: self.coefficients.clone(),
