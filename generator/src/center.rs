@@ -31,7 +31,7 @@ pub fn exact(extent: &Extent, float_type: FloatType) -> f64 {
 /// Moves an [`exact`] centre a little towards zero, to where the polynomial's value is almost a
 /// machine number (Gal's accurate tables), and rewrites the polynomial about it.
 pub fn nudge(center: f64, ideal: &mut Minimax, extent: &Extent, float_type: FloatType) -> f64 {
-    let precision = ideal.coefficients[0].prec();
+    let precision = ideal.precision();
     let width = extent.hi - extent.lo;
     let spacing = float_type.ulp(&real::exact(
         extent.reach[0].abs().max(extent.reach[1].abs()),

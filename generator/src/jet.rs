@@ -28,11 +28,16 @@ pub struct Jet {
 impl Expression {
     /// Expands about `origin`, which lies in `span`.
     pub fn expand(&self, origin: &Float, span: &Interval, terms: usize, precision: u32) -> Jet {
-        let precision = (precision.max(origin.prec())).max(span.lo.prec().max(span.hi.prec()));
-        let (origin, span) = (
-            Interval::point(precision, origin),
-            span.with_precision(precision),
-        );
+        let ends = span.lo.prec().max(span.hi.prec());
+        let precision = precision.max(origin.prec()).max(ends);
+        // Over a span, the width of x swamps the last word of precision, unless the span is narrow.
+        let is_wide = span.log2_max() - span.log2_width() < f64::from(precision) - 96.0;
+        let span = span.with_precision(if is_wide {
+            (precision - 64).max(ends)
+        } else {
+            precision
+        });
+        let origin = Interval::point(precision, origin);
         let mut spare = 0;
         loop {
             let mut expansion = Expansion {
@@ -124,7 +129,10 @@ impl Expansion<'_> {
         match *operation {
             Operation::X => Jet {
                 at: vec![self.origin.clone(), Interval::integer(precision, 1)],
-                over: vec![self.span.clone(), Interval::integer(precision, 1)],
+                over: vec![
+                    self.span.clone(),
+                    Interval::integer(self.span.precision(), 1),
+                ],
                 terms: self.terms,
             },
             Operation::Pi => self.constant(Interval::pi(precision)),
@@ -161,8 +169,8 @@ impl Expansion<'_> {
 
     fn constant(&self, value: Interval) -> Jet {
         Jet {
-            at: vec![value.clone()],
-            over: vec![value],
+            over: vec![value.with_precision(self.span.precision())],
+            at: vec![value],
             terms: self.terms,
         }
     }
@@ -222,7 +230,9 @@ impl Jet {
             jet.at.len() == jet.over.len() && pairs.all(|(a, b)| a.lo == b.lo && a.hi == b.hi)
         };
         let over = if is_exact(self) && is_exact(other) {
-            at.clone()
+            at.iter()
+                .map(|c| c.with_precision(self.over[0].precision()))
+                .collect()
         } else {
             apply(&self.over, &other.over)
         };

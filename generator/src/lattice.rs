@@ -77,9 +77,9 @@ pub fn reduce(gram: &[Vec<Float>], precision: u32) -> Vec<Vec<Float>> {
     combinations
 }
 
-/// Integers n that make the greatest entry of `basis`·n + `offset` small, and that entry. The
-/// search stops early at `enough`.
-pub fn closest(basis: &DMatrix<f64>, offset: &DVector<f64>, enough: f64) -> (DVector<f64>, f64) {
+/// Integers n that make the greatest entry of `basis`·n + `offset` small. The search stops early
+/// at `enough`.
+pub fn closest(basis: &DMatrix<f64>, offset: &DVector<f64>, enough: f64) -> DVector<f64> {
     let mut best = (DVector::zeros(basis.ncols()), offset.amax());
     let mut weights = DVector::repeat(basis.nrows(), 1.0 / basis.nrows() as f64);
     for _ in 0..REWEIGHTINGS {
@@ -98,7 +98,7 @@ pub fn closest(basis: &DMatrix<f64>, offset: &DVector<f64>, enough: f64) -> (DVe
             break;
         }
     }
-    best
+    best.0
 }
 
 fn nearest_plane(

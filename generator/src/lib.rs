@@ -19,6 +19,7 @@ mod basis;
 mod center;
 mod form;
 mod lattice;
+mod minimax;
 mod model;
 mod piece;
 mod polynomial;

@@ -87,8 +87,8 @@ impl Model {
         let terms = ((degree + 1) as f64 * bits / (bits - 26.0).max(20.0)) as usize + 4;
         let builder = Builder {
             problem,
-            terms: terms.min(MAX_TERMS),
-            most_terms: terms.max((0.5 * bits) as usize).min(MAX_TERMS),
+            terms: [terms.min(MAX_TERMS); 2],
+            most_terms: terms.max((0.7 * bits) as usize).min(MAX_TERMS),
             precision: real::precision(bits + 16.0),
             work: 0.0,
             limits: Vec::new(),
@@ -200,8 +200,9 @@ enum Misfit {
 
 struct Builder<'a> {
     problem: Problem<'a>,
-    /// The length and precision of the next expansion. Both rise when they fall short.
-    terms: usize,
+    /// The length of the next expansion of the weight and of the function, going by the last.
+    terms: [usize; 2],
+    /// It rises when it falls short.
     precision: u32,
     most_terms: usize,
     work: f64,
@@ -374,10 +375,11 @@ impl Builder<'_> {
         forbid_zero: bool,
         allowance: &dyn Fn(&[Interval]) -> f64,
     ) -> Result<Series, Misfit> {
+        let slot = usize::from(std::ptr::eq(expression, self.problem.function));
         let mut precision = self.precision;
         loop {
-            let mut jet = expression.expand(&site.origin, site.span, self.terms, precision);
-            let limbs = f64::from(jet.over[0].precision()) / 128.0;
+            let mut jet = expression.expand(&site.origin, site.span, self.terms[slot], precision);
+            let limbs = f64::from(jet.at[0].precision()) / 128.0;
             let products = expression.operations.len() * (jet.terms * jet.terms + 200);
             self.work += products as f64 * limbs * limbs.sqrt();
             let radius = Interval::point(jet.at[0].precision(), &site.radius);
@@ -407,6 +409,7 @@ impl Builder<'_> {
             }
             self.precision = precision;
             if let Some(length) = length {
+                self.terms[slot] = (length + 3).clamp(6, self.most_terms.max(6));
                 jet.at.truncate(length);
                 if let Some(coefficient) = jet.over.get(length) {
                     let reach = Interval::new(radius.precision(), -&radius.hi, &radius.hi);
@@ -414,17 +417,25 @@ impl Builder<'_> {
                 }
                 return Ok(jet.at);
             }
-            let range = jet.over.swap_remove(0);
+            let range = jet.over[0].clone();
             if !range.is_finite() || (forbid_zero && range.may_be_zero()) {
                 return Err(Misfit::Singular);
             } else if range.log2_width() <= allowance(std::slice::from_ref(&range)) {
                 return Ok(vec![range]);
             } else if jet.terms == 1 {
                 return Err(Misfit::NotSmooth);
-            } else if self.terms >= self.most_terms {
+            }
+            // Try again with more terms if, at the rate that they now fall, enough would do.
+            let (last, earlier) = (jet.terms - 1, jet.terms - 1 - jet.terms / 3);
+            let rate = (remainder(earlier) - remainder(last)) / (last - earlier) as f64;
+            let needed = jet.terms as f64 + (remainder(last) - allowed + 1.0) / rate;
+            if self.terms[slot] < self.most_terms && rate > 0.0 && needed < self.most_terms as f64 {
+                self.terms[slot] = (needed as usize + 2)
+                    .max(self.terms[slot] + 1)
+                    .min(self.most_terms);
+            } else {
                 return Err(Misfit::TooWide);
             }
-            self.terms = self.most_terms.min(2 * self.terms);
         }
     }
 }

@@ -26,8 +26,15 @@ pub struct Minimax {
     pub reference: Vec<Sample>,
 }
 
+impl Minimax {
+    /// The working precision that it took.
+    pub fn precision(&self) -> u32 {
+        self.coefficients[0].prec()
+    }
+}
+
 /// The best polynomial with real coefficients, or else the x of a peak that would not level.
-pub fn minimax(
+pub fn exchange(
     problem: Problem,
     model: &Model,
     basis: &Basis,

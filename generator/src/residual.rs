@@ -82,7 +82,8 @@ impl<'a> Residual<'a> {
     pub fn bound(&self, reached: &Float) -> Float {
         let bounds = self.arcs.iter().map(|arc| {
             let reached = (reached.clone() >> arc.exponent()).to_f64();
-            real::exact(arc.bound(reached)) << arc.exponent()
+            // A floor far below f64 keeps the bound from underflowing to zero.
+            real::exact(arc.bound(reached)) << arc.exponent().max(-1 << 20)
         });
         bounds.fold(real::exact(0.0), |most, bound| most.max(&bound))
     }

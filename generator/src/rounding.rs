@@ -25,7 +25,6 @@ pub struct Rounding<'a> {
     pub basis: &'a Basis,
     pub ideal: &'a Minimax,
     pub form: Form,
-    pub precision: u32,
 }
 
 pub struct Rounded {
@@ -40,7 +39,12 @@ impl Rounding<'_> {
     /// The best coefficients found, starting from `nearest`, which is finite.
     pub fn improve(&self, nearest: Stored) -> Rounded {
         let assess = |stored: Stored| {
-            let residual = Residual::new(self.model, self.basis, &stored.values(), self.precision);
+            let residual = Residual::new(
+                self.model,
+                self.basis,
+                &stored.values(),
+                self.ideal.precision(),
+            );
             (residual.sampled_maximum(), residual, stored)
         };
         let mut best = assess(nearest.clone());
@@ -83,9 +87,10 @@ struct Search<'a> {
     reaches: Vec<Float>,
     /// The least error worth telling apart. The f64 search counts in these.
     unit: Float,
-    /// A change to a term counts as an error of this fraction of its size, in a row of its own.
-    /// That keeps out large terms that cancel, which would be evaluated badly.
-    charge: Float,
+    /// The error that a change of 1 in each coefficient is charged, in a row of its own. It keeps
+    /// out large terms that cancel, which would be evaluated badly.
+    charges: Vec<Float>,
+    precision: u32,
 }
 
 impl<'a> Search<'a> {
@@ -95,9 +100,9 @@ impl<'a> Search<'a> {
             model,
             basis,
             ideal,
-            precision,
             ..
         } = *rounding;
+        let precision = ideal.precision();
         let x = |fraction| {
             (Float::with_val(precision, problem.hi) - problem.lo) * fraction + problem.lo
         };
@@ -118,20 +123,28 @@ impl<'a> Search<'a> {
         };
         let reaches = Vec::from_iter((0..basis.monomials.len()).map(reach));
         let hope = (nearest_error.clone() >> 30u32).max(&ideal.error);
-        let terms = basis
-            .monomials
-            .iter()
+        // A term may change by a part of its own size, or by so little that evaluating it is harmless.
+        let rate = |(&j, reach): (&usize, &Float)| {
+            let term = reach.clone() * &*ideal.coefficients[j].as_abs();
+            (hope.clone() * 4u32 / term).min(&real::exact(8.0 * rounding.form.float_type.epsilon()))
+        };
+        let rates = Vec::from_iter(basis.monomials.iter().zip(&reaches).map(rate));
+        // The charges also bound the condition number of the Gram matrix.
+        let precision =
+            real::precision(48.0 - 2.0 * rates.iter().map(real::log2).fold(0.0, f64::min));
+        let charges = rates
+            .into_iter()
             .zip(&reaches)
-            .map(|(&j, reach)| reach.clone() * &ideal.coefficients[j]);
-        let largest = terms.fold(hope.clone(), |most, term| most.max(&term.abs()));
-        let charge = hope.clone() / largest * 4u32;
+            .map(|(rate, reach)| rate * reach)
+            .collect();
         Self {
             rounding,
             samples,
             rows,
             reaches,
             unit: hope >> 12,
-            charge,
+            charges,
+            precision,
         }
     }
 
@@ -146,10 +159,7 @@ impl<'a> Search<'a> {
         let Rounding {
             basis, ideal, form, ..
         } = *self.rounding;
-        let precision = self
-            .rounding
-            .precision
-            .max(real::precision(48.0 - 2.0 * real::log2(&self.charge)));
+        let precision = self.precision;
         let mut values: Vec<_> = start
             .values()
             .iter()
@@ -170,10 +180,7 @@ impl<'a> Search<'a> {
         if free.is_empty() {
             return values;
         }
-        let charges = Vec::from_iter(
-            free.iter()
-                .map(|&column| self.reaches[column].clone() * &self.charge),
-        );
+        let charges = Vec::from_iter(free.iter().map(|&column| self.charges[column].clone()));
         let mut moves = lattice::reduce(&self.gram(&free, &steps, &charges, precision), precision);
         for combination in &mut moves {
             combination
@@ -192,7 +199,11 @@ impl<'a> Search<'a> {
         let columns: Vec<_> = self
             .rows
             .iter()
-            .map(|row| free.iter().map(|&j| row[j].clone()).collect::<Vec<_>>())
+            .map(|row| {
+                free.iter()
+                    .map(|&j| Float::with_val(precision, &row[j]))
+                    .collect::<Vec<_>>()
+            })
             .collect();
         let effects = DMatrix::from_fn(height, free.len(), |i, k| {
             match i.checked_sub(columns.len()) {
@@ -200,7 +211,7 @@ impl<'a> Search<'a> {
                 Some(j) => in_units(moves[k][j].clone() * &charges[j]),
             }
         });
-        let (counts, _) = lattice::closest(
+        let counts = lattice::closest(
             &effects,
             &offset,
             in_units(ideal.error.clone()) * CLOSE_ENOUGH,

@@ -72,15 +72,19 @@ impl Search<'_> {
         };
         // The minimax error falls as the degree rises, so doubling and bisection find where it
         // first passes. The rounded error need not fall, so from there on every degree is tried.
-        let is_far_enough =
-            |piece: Piece| piece.minimax_error <= target || is_spoilt_by_rounding(&piece);
         let (mut first, mut last) = (lowest, lowest);
-        while last < MAX_DEGREE && !is_far_enough(fit(last)?) {
+        loop {
+            let piece: Piece = fit(last)?;
+            if piece.minimax_error <= target {
+                break;
+            } else if last == MAX_DEGREE || is_spoilt_by_rounding(&piece) {
+                return Err(out_of_reach(&piece, target));
+            }
             (first, last) = (last + 1, (2 * last + 1).min(MAX_DEGREE));
         }
         while first < last {
             let middle = first.midpoint(last);
-            if is_far_enough(fit(middle)?) {
+            if fit(middle)?.minimax_error <= target {
                 last = middle;
             } else {
                 first = middle + 1;
