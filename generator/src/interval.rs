@@ -347,3 +347,106 @@ impl Div for &Interval {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::function::Function::*;
+    use crate::parser;
+
+    /// A coarse interval, so that a rounding in the wrong direction shows, and a point of it.
+    fn random_pair(random: &mut fastrand::Rng) -> (Interval, Float) {
+        let mut number = || {
+            Float::with_val(
+                20,
+                if random.u8(..8) == 0 {
+                    0.0
+                } else {
+                    8.0 * random.f64() - 4.0
+                },
+            )
+        };
+        let (a, b) = (number(), number());
+        let interval = Interval::point(20, &a).hull(&Interval::point(20, &b));
+        let share = random.choice([0.0, 1.0, 0.5, 0.1, 0.8]).unwrap();
+        (interval, (Float::with_val(300, &b) - &a) * share + a)
+    }
+
+    fn assert_encloses(interval: &Interval, exact: &Float) {
+        assert!(
+            interval.is_undefined() || interval.contains(exact),
+            "{interval:?} lacks {exact}"
+        );
+    }
+
+    #[test]
+    fn arithmetic_encloses_the_exact_result() {
+        let mut random = fastrand::Rng::with_seed(6);
+        for _ in 0..20_000 {
+            let ((a, x), (b, y)) = (random_pair(&mut random), random_pair(&mut random));
+            assert!((a.clone() + &b).contains(&(x.clone() + &y)));
+            assert!((a.clone() - &b).contains(&(x.clone() - &y)));
+            assert!((&a * &b).contains(&(x.clone() * &y)));
+            assert!(a.abs().contains(&x.clone().abs()));
+            assert!(a.clone().times(7).over(3).contains(&(x.clone() * 7 / 3)));
+            assert!((2..4).all(|n| a.powi(n).contains(&x.clone().pow(n))));
+            assert!(a.abs().pow(&b).contains(&x.clone().abs().pow(&y)));
+            if !y.is_zero() {
+                assert_encloses(&(&a / &b), &(x / y));
+            }
+        }
+    }
+
+    #[test]
+    fn functions_enclose_the_exact_result() {
+        let mut random = fastrand::Rng::with_seed(7);
+        for _ in 0..2000 {
+            let (a, x) = random_pair(&mut random);
+            let lgamma = x.clone().ln_abs_gamma().0;
+            let exact = [
+                Float::sin,
+                Float::cos,
+                Float::tan,
+                Float::cosh,
+                Float::erfc,
+                Float::gamma,
+            ]
+            .map(|f| f(x.clone()));
+            for (function, exact) in [Lgamma, Sin, Cos, Tan, Cosh, Erfc, Gamma]
+                .into_iter()
+                .zip([lgamma].iter().chain(&exact))
+            {
+                assert_encloses(&function.of_series(std::slice::from_ref(&a), 1)[0], exact);
+            }
+        }
+    }
+
+    /// The remainders rest on this.
+    #[test]
+    fn coefficients_over_a_span_enclose_those_at_its_points() {
+        let span = Interval::new(53, 0.25, 0.5);
+        for text in [
+            "sin(x-0.25)/(x-0.25)",
+            "erfcinv(x^2)",
+            "gamma(x^2+1)",
+            "erfcx(9/x)",
+            "x^x/tanh(x)",
+        ] {
+            let expression = parser::function(text).unwrap();
+            let over = expression.expand(&span.lo, &span, 8, 127).over;
+            assert!(
+                over.len() >= 8 && over.iter().all(Interval::is_finite),
+                "{text}"
+            );
+            for x in [0.26, 0.4, 0.5].map(real::exact) {
+                let at = expression.expand(&x, &Interval::point(53, &x), 8, 511).at;
+                assert!(
+                    over.iter()
+                        .zip(at)
+                        .all(|(over, at)| over.contains(&at.middle())),
+                    "{text}"
+                );
+            }
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! The command line of the generator. It only parses and prints.
 
+use std::ffi::OsString;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -49,7 +50,7 @@ enum Command {
 #[derive(Args)]
 struct Request {
     /// The function of x
-    #[arg(value_name = "EXPR", required_unless_present = "spec", allow_hyphen_values = true, value_parser = expression)]
+    #[arg(value_name = "EXPR", required_unless_present = "spec")]
     expression: Option<String>,
     /// Read the request from a file; other flags override its keys
     #[arg(long, value_name = "FILE.toml")]
@@ -118,10 +119,17 @@ enum Language {
     C,
 }
 
-/// An expression may start with a minus sign, so a misspelt flag would pass for one.
-fn expression(text: &str) -> Result<String> {
-    ensure!(!text.starts_with("--"), "there is no such flag");
-    Ok(text.to_owned())
+/// The arguments, with a space put before an expression such as `-x^2` that would pass for a flag.
+fn arguments() -> Vec<OsString> {
+    let mut arguments = Vec::from_iter(std::env::args_os());
+    if let [_, verb, first, ..] = &mut arguments[..]
+        && verb == "fit"
+        && let Some(rest) = first.to_string_lossy().strip_prefix('-')
+        && !rest.starts_with(['-', 'h', 'o'])
+    {
+        *first = format!(" -{rest}").into();
+    }
+    arguments
 }
 
 fn ends(text: &str) -> Result<[String; 2]> {
@@ -174,7 +182,10 @@ impl Request {
         }
         Ok(Spec {
             name: self.name.or(file.name),
-            expression: self.expression.or(file.expression),
+            expression: self
+                .expression
+                .map(|text| text.trim().to_owned())
+                .or(file.expression),
             domain: self.domain.or(file.domain),
             float_type: self.float_type.unwrap_or(file.float_type),
             target_error: self.target_error.or(file.target_error),
@@ -205,6 +216,12 @@ impl Output {
             ensure!(
                 resolve(path).parent().is_some_and(Path::is_dir),
                 "{} is in no existing folder; create that first",
+                path.display()
+            );
+            // Renaming over a device or a pipe would replace it.
+            ensure!(
+                path.is_file() || !path.exists(),
+                "{} is not a regular file; name one, or use standard output",
                 path.display()
             );
             taken.push(resolve(path));
@@ -240,12 +257,6 @@ fn resolve(path: &Path) -> PathBuf {
 }
 
 fn save(path: &Path, text: &str) -> Result<()> {
-    // Renaming over a device or a pipe would replace it.
-    ensure!(
-        path.is_file() || !path.exists(),
-        "{} is not a regular file; name one",
-        path.display()
-    );
     erfc_generator::write_atomically(&resolve(path), text)
         .with_context(|| format!("cannot write {}", path.display()))
 }
@@ -260,7 +271,7 @@ fn fit(spec: &Spec) -> Result<Table> {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    let outcome = match Command::parse_from(arguments()) {
         Command::Fit { request, output } => output.write(request.spec.clone().as_deref(), || {
             fit(&request.into_spec()?)
         }),

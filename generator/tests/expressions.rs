@@ -1,0 +1,142 @@
+//! Expressions mean what they should, and constants are correctly rounded.
+
+mod support;
+
+use erfc_generator::{ConstantSpec, Error, Spec};
+use fastrand::Rng;
+use rug::{Float, ops::Pow};
+use support::*;
+
+fn value(expression: &str) -> Result<f64, Error> {
+    let constant = ConstantSpec {
+        name: "c".into(),
+        value: expression.into(),
+        count: None,
+        bits: None,
+    };
+    let table = Spec {
+        constants: vec![constant],
+        ..Spec::default()
+    }
+    .fit()?;
+    Ok(table.constants[0].value.unwrap())
+}
+
+#[test]
+fn precedence_and_literals_are_the_usual_ones() {
+    for (expression, expected) in [
+        ("-3^2", -9.0),
+        ("2^-2", 0.25),
+        ("2^3^2", 512.0),
+        ("2**-1*4", 2.0),
+        ("(-2)^3", -8.0),
+        ("8-4-2", 2.0),
+        ("8/4/2", 1.0),
+        ("1+2*-3", -5.0),
+        (" SQRT ( 4 )\r\n*\tPi ", std::f64::consts::TAU),
+        ("e", std::f64::consts::E),
+        (".5 + 1. + 1E+1", 11.5),
+        ("0x1.8p-3 + 0X10 + 0xe", 30.1875),
+        ("0x1p-1074", 5e-324),
+        // Literals are exact, however long.
+        ("0.1*3 - 0.3", 0.0),
+        (
+            "(1.00000000000000000000000000000000000000000000000001 - 1)*1e50",
+            1.0,
+        ),
+        (
+            "(0x1.00000000000000000000000000000000000000001 - 1)*2^164",
+            1.0,
+        ),
+    ] {
+        assert_eq!(value(expression), Ok(expected), "{expression}");
+    }
+}
+
+/// Text with only the parentheses that it needs, how tightly that binds, and its value.
+fn random_tree(random: &mut Rng, depth: u32) -> (String, u8, Float) {
+    if depth == 0 {
+        let text = format!("{}.{}", random.u8(0..4), random.u8(1..));
+        let exact = decimal(&text);
+        return (text, 4, exact);
+    }
+    let choice = random.u8(0..9);
+    let mut operand = |binding: u8| {
+        let depth = random.u32(..depth);
+        let (text, own, exact) = random_tree(random, depth);
+        (
+            if own < binding {
+                format!("({text})")
+            } else {
+                text
+            },
+            exact,
+        )
+    };
+    type Binary = fn(Float, Float) -> Float;
+    let (symbol, [own, left, right], operation): (_, _, Binary) = match choice {
+        0 => ("+", [0, 0, 1], |a, b| a + b),
+        1 => ("-", [0, 0, 1], |a, b| a - b),
+        2 => ("*", [1, 1, 2], |a, b| a * b),
+        3 => ("/", [1, 1, 2], |a, b| a / b),
+        4 => ("^", [3, 4, 2], |a, b| a.pow(b)),
+        5 => {
+            let (text, exact) = operand(2);
+            return (format!("-{text}"), 2, -exact);
+        }
+        _ => {
+            let functions: [(_, Oracle); 3] = [
+                ("sin", Float::sin),
+                ("log", Float::ln),
+                ("erfc", Float::erfc),
+            ];
+            let ((name, function), (text, exact)) =
+                (functions[usize::from(choice - 6)], operand(0));
+            return (format!("{name}({text})"), 4, function(exact));
+        }
+    };
+    let ((first, a), (second, b)) = (operand(left), operand(right));
+    (format!("{first}{symbol}{second}"), own, operation(a, b))
+}
+
+#[test]
+fn random_expressions_round_as_mpfr_does() {
+    let mut random = Rng::with_seed(2);
+    for _ in 0..2000 {
+        let (text, _, exact) = random_tree(&mut random, 4);
+        let expected = Some(exact.to_f64()).filter(|x| x.is_finite());
+        assert_eq!(value(&text).ok(), expected, "{text}");
+    }
+}
+
+#[test]
+fn random_text_is_a_finite_number_or_an_error() {
+    let tokens = [
+        "(", ")", "+", "-", "*", "/", "^", "1", "0", ".", "e", "0x", "p", "pi", "exp", " ", "é",
+        "\0", "9",
+    ];
+    let mut random = Rng::with_seed(3);
+    let texts = (0..20_000).map(|_| {
+        String::from_iter((0..random.usize(..8)).map(|_| tokens[random.usize(..tokens.len())]))
+    });
+    let values = Vec::from_iter(texts.filter_map(|text| value(&text).ok()));
+    assert!(values.len() > 500 && values.iter().all(|x| x.is_finite()));
+}
+
+#[test]
+fn later_constants_see_the_rounded_values_of_earlier_ones() {
+    let spec = "format = 1
+        type = 'f32'
+        constants = [
+            { name = 'steps', value = 16 },
+            { name = 'power', value = '2^(x/steps)', count = 16, bits = 12 },
+            { name = 'tail', value = 'log(2^(x/steps)/power)', count = 16 },
+        ]";
+    let constants = Spec::from_toml(spec).unwrap().fit().unwrap().constants;
+    let [powers, tails] = [1, 2].map(|i| constants[i].values.clone().unwrap());
+    for x in 0..16 {
+        let exact = real(x as f64 / 16.0).exp2();
+        assert_eq!(powers[x], Float::with_val(12, &exact));
+        assert_eq!(tails[x], f64::from((exact / powers[x]).ln().to_f32()));
+    }
+}

@@ -1,0 +1,179 @@
+//! Specs and tables survive being saved, and saved ones keep opening.
+
+mod support;
+
+use erfc_generator::{
+    Center, ConstantSpec, ConstantTerm, FloatType, Measure, Partition, Spec, Table,
+};
+use fastrand::Rng;
+use rug::Float;
+use support::*;
+
+const SPEC: &str = include_str!("fixtures/format-1.toml");
+const TABLE: &str = include_str!("fixtures/format-1.json");
+
+#[test]
+fn files_of_format_1_still_open() {
+    for table in [
+        Table::from_json(TABLE).unwrap(),
+        Spec::from_toml(SPEC).unwrap().fit().unwrap(),
+    ] {
+        assert_eq!(
+            (table.pieces.len(), table.constant_term),
+            (2, ConstantTerm::Factored)
+        );
+        assert_eq!(table.constants[1].value, Some((1.0_f32 / 3.0).into()));
+        assert_tight(&table, Float::exp);
+    }
+}
+
+#[test]
+fn files_as_people_save_them_mean_the_same() {
+    let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "  \r\n"));
+    assert_eq!(Table::from_json(&windows(TABLE)), Table::from_json(TABLE));
+    let typed = SPEC
+        .replace("f32", "F32")
+        .replace("uniform:2", " Uniform : 2")
+        .replace("middle", "Middle ");
+    assert_eq!(
+        Spec::from_toml(&windows(&typed)).unwrap(),
+        Spec::from_toml(SPEC).unwrap()
+    );
+}
+
+#[test]
+fn a_newer_or_missing_format_is_named() {
+    let newer = SPEC.replace("format = 1", "format = 2\nnovelty = 1");
+    assert!(
+        Spec::from_toml(&newer)
+            .unwrap_err()
+            .to_string()
+            .contains("newer erfc-gen")
+    );
+    let missing = SPEC.replace("format = 1", "");
+    assert!(
+        Spec::from_toml(&missing)
+            .unwrap_err()
+            .to_string()
+            .contains("format = 1")
+    );
+    let newer = TABLE.replace("\"format\": 1", "\"format\": 2, \"novelty\": 1");
+    assert!(
+        Table::from_json(&newer)
+            .unwrap_err()
+            .to_string()
+            .contains("newer erfc-gen")
+    );
+}
+
+#[test]
+fn a_table_that_contradicts_itself_is_refused() {
+    type Damage = fn(&mut Table);
+    let damages: [(Damage, &str); 6] = [
+        (
+            |table| table.pieces[1].coefficients.truncate(2),
+            "piece 1 does not have the table's degree",
+        ),
+        (
+            |table| table.pieces.swap(0, 1),
+            "piece 1 is empty, or does not start",
+        ),
+        (|table| table.pieces[0].center = 0.1, "cannot hold"),
+        (
+            |table| table.pieces[0].scale = None,
+            "form of constant term",
+        ),
+        (
+            |table| table.pieces.clear(),
+            "both an expression and pieces",
+        ),
+        (
+            |table| table.constants[0].name = "a; b".into(),
+            "cannot name a constant",
+        ),
+    ];
+    for (damage, words) in damages {
+        let mut table = Table::from_json(TABLE).unwrap();
+        damage(&mut table);
+        let message = Table::from_json(&table.to_json()).unwrap_err().to_string();
+        assert!(message.contains(words), "{message}");
+    }
+}
+
+fn text(random: &mut Rng) -> String {
+    (0..random.usize(..6))
+        .map(|_| {
+            random
+                .choice("x1\"'\\\n\0é# =".chars().collect::<Vec<_>>())
+                .unwrap()
+        })
+        .collect()
+}
+
+#[test]
+fn random_specs_survive_toml() {
+    let random = &mut Rng::with_seed(4);
+    for _ in 0..500 {
+        let n = random.u32(1..=52);
+        let partitions = [
+            Partition::Single,
+            Partition::Log(n),
+            Partition::Uniform(n),
+            Partition::Binade(n),
+            Partition::Grid(n),
+            Partition::Adaptive,
+        ];
+        let constant = ConstantSpec {
+            name: text(random),
+            value: text(random),
+            count: Some(n as usize),
+            bits: None,
+        };
+        let spec = Spec {
+            format: Some(1),
+            name: random.bool().then(|| text(random)),
+            expression: random.bool().then(|| text(random)),
+            domain: random.bool().then(|| [text(random), text(random)]),
+            float_type: random.choice([FloatType::F32, FloatType::F64]).unwrap(),
+            degree: random.bool().then(|| random.usize(..200)),
+            monomials: random
+                .bool()
+                .then(|| vec![random.usize(..9); random.usize(..3)]),
+            target_error: random.bool().then(|| text(random)),
+            error: random
+                .choice([None, Some(Measure::Relative), Some(Measure::Absolute)])
+                .unwrap(),
+            weight: random.bool().then(|| text(random)),
+            partition: random.choice(partitions).unwrap(),
+            center: random
+                .choice([Center::Auto, Center::Zero, Center::Left, Center::Middle])
+                .unwrap(),
+            constant_term: random
+                .choice([ConstantTerm::Plain, ConstantTerm::Packed])
+                .unwrap(),
+            max_error: random.bool().then(|| text(random)),
+            constants: vec![constant; random.usize(..3)],
+        };
+        assert_eq!(Spec::from_toml(&toml::to_string(&spec).unwrap()), Ok(spec));
+    }
+}
+
+#[test]
+fn random_tables_survive_json() {
+    let random = &mut Rng::with_seed(5);
+    let mut table = fit("exp(x)", "0,1", "degree = 7");
+    for _ in 0..2000 {
+        // The shift makes subnormal numbers and zero common.
+        let mut number = || {
+            f64::from_bits(
+                random.u64(..f64::MAX.to_bits())
+                    >> random.u32(..64).saturating_sub(32).pow(2).min(63),
+            )
+        };
+        let piece = &mut table.pieces[0];
+        piece.coefficients.iter_mut().for_each(|c| *c = number());
+        (piece.center, piece.error) = (-number(), number());
+        table.name = text(random);
+        assert_eq!(Table::from_json(&table.to_json()).as_ref(), Ok(&table));
+    }
+}

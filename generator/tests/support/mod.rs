@@ -1,0 +1,84 @@
+//! Short ways to ask for a table, and its error measured with MPFR alone.
+
+#![allow(dead_code, reason = "each test file uses its own part")]
+
+use erfc_generator::{Error, Measure, Piece, Spec, Table};
+use rug::Float;
+
+pub const PRECISION: u32 = 600;
+
+/// The function that an expression should mean.
+pub type Oracle = fn(Float) -> Float;
+
+pub fn real(x: f64) -> Float {
+    Float::with_val(PRECISION, x)
+}
+
+pub fn decimal(text: &str) -> Float {
+    Float::with_val(PRECISION, Float::parse(text).unwrap())
+}
+
+pub fn erfcx(x: Float) -> Float {
+    x.clone().square().exp() * x.erfc()
+}
+
+/// `keys` are further lines of a spec file, joined by semicolons.
+pub fn try_fit(expression: &str, domain: &str, keys: &str) -> Result<Table, Error> {
+    let (lo, hi) = domain.split_once(',').unwrap();
+    let head = format!("format = 1\nexpression = '{expression}'\ndomain = ['{lo}', '{hi}']");
+    Spec::from_toml(&format!("{head}\n{}", keys.replace(';', "\n")))?.fit()
+}
+
+pub fn fit(expression: &str, domain: &str, keys: &str) -> Table {
+    try_fit(expression, domain, keys).unwrap_or_else(|error| panic!("{expression}: {error}"))
+}
+
+/// The value of the stored numbers, in exact arithmetic.
+pub fn polynomial(piece: &Piece, x: &Float) -> Float {
+    let z = x.clone() - piece.center;
+    let sum = piece
+        .coefficients
+        .iter()
+        .rev()
+        .fold(real(0.0), |sum, c| sum * &z + c);
+    match piece.scale {
+        Some(scale) => (sum + 1) * scale,
+        None => sum + piece.constant_low.unwrap_or(0.0),
+    }
+}
+
+/// NaN where it has no value.
+pub fn signed_error(table: &Table, piece: &Piece, oracle: impl Fn(Float) -> Float, x: f64) -> f64 {
+    let exact = oracle(real(x));
+    let difference = polynomial(piece, &real(x)) - &exact;
+    match table.measure {
+        Measure::Relative => (difference / exact).to_f64(),
+        _ => difference.to_f64(),
+    }
+}
+
+/// Points that crowd towards the ends, as the peaks of a best error do.
+pub fn points(piece: &Piece, gaps: usize) -> impl Iterator<Item = f64> {
+    (0..=gaps).map(move |i| {
+        let share = (1.0 - (std::f64::consts::PI * i as f64 / gaps as f64).cos()) / 2.0;
+        (piece.lo * (1.0 - share) + piece.hi * share).clamp(piece.lo, piece.hi)
+    })
+}
+
+/// Checks that each piece's `error` is no less than the sampled maximum, and within 1% of it.
+pub fn assert_tight(table: &Table, oracle: impl Fn(Float) -> Float + Copy) {
+    for piece in &table.pieces {
+        let places =
+            points(piece, 24 * (table.degree + 1)).chain([piece.center.clamp(piece.lo, piece.hi)]);
+        let sampled = places
+            .map(|x| signed_error(table, piece, oracle, x).abs())
+            .fold(0.0, f64::max);
+        assert!(
+            sampled <= piece.error && piece.error <= 1.01 * sampled,
+            "{:?} from {}: stated {:e}, sampled {sampled:e}",
+            table.expression,
+            piece.lo,
+            piece.error
+        );
+    }
+}
