@@ -11,7 +11,7 @@ use crate::real;
 use crate::series::{self, Series};
 
 /// The working precision is never raised past this to overcome cancellation.
-pub const MAX_PRECISION: u32 = 8191;
+pub const MAX_PRECISION: u32 = 4095;
 /// The highest order of 0/0 that is divided out.
 const MAX_CANCELLED: usize = 128;
 
@@ -54,6 +54,21 @@ impl Expression {
             }
             spare = expansion.cancelled.min(MAX_CANCELLED);
         }
+    }
+
+    /// A rough cost of one expansion, in products of short intervals.
+    pub fn cost(&self, terms: usize, precision: u32) -> f64 {
+        use Function::{Erfcx, Gamma, Lgamma};
+        let square = (terms * terms) as f64;
+        let products = |operation: &Operation| match operation {
+            Operation::Call(Erfcx | Gamma | Lgamma, _) | Operation::Erfcinv(..) => {
+                4000.0 + square * (4.0 + terms as f64 / 6.0)
+            }
+            Operation::Call(..) | Operation::Power(..) => 400.0 + 2.0 * square,
+            _ => 10.0 + square / 2.0,
+        };
+        let words = f64::from(precision) / 128.0;
+        self.operations.iter().map(products).sum::<f64>() * words * words.sqrt()
     }
 
     /// The coefficients about `center`, if this is a polynomial with at most `length` of them and

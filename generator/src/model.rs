@@ -20,7 +20,7 @@ const MAX_CELLS: usize = 20_000;
 const MAX_DEPTH: u32 = 4000;
 const MAX_TERMS: usize = 200;
 /// The effort after which a piece is given up, in rough units of one product of short intervals.
-const MAX_WORK: f64 = 5e8;
+const MAX_WORK: f64 = 1e8;
 
 /// A part of the piece, on which x = `origin` + `radius`·t for a t within [−1, 1].
 pub struct Cell {
@@ -274,7 +274,7 @@ impl Builder<'_> {
                 let Problem {
                     function, weight, ..
                 } = self.problem;
-                self.work += 1e3 * function.operations.len() as f64;
+                self.work += 20.0 * function.cost(3, span.lo.prec().max(span.hi.prec()) + 200);
                 self.limits.extend(singularity::locate(
                     function,
                     span,
@@ -311,7 +311,7 @@ impl Builder<'_> {
         let mut tolerance = self.model.tolerance;
         let mut enclose = |expression, forbid_zero, allowance: &dyn Fn(&[Interval]) -> f64| {
             if by_samples {
-                bridge(expression, site.span, allowance)
+                self.bridge(expression, site.span, allowance)
             } else {
                 self.enclose(expression, &site, forbid_zero, allowance)
             }
@@ -379,9 +379,7 @@ impl Builder<'_> {
         let mut precision = self.precision;
         loop {
             let mut jet = expression.expand(&site.origin, site.span, self.terms[slot], precision);
-            let limbs = f64::from(jet.at[0].precision()) / 128.0;
-            let products = expression.operations.len() * (jet.terms * jet.terms + 200);
-            self.work += products as f64 * limbs * limbs.sqrt();
+            self.work += expression.cost(jet.terms, jet.at[0].precision());
             let radius = Interval::point(jet.at[0].precision(), &site.radius);
             series::dilate(&mut jet.at, &radius);
             let allowed = allowance(&jet.at) - 1.0;
@@ -438,23 +436,29 @@ impl Builder<'_> {
             }
         }
     }
-}
 
-/// A constant that spans the values at some points of a sliver. This is no proof.
-fn bridge(
-    expression: &Expression,
-    span: &Interval,
-    allowance: &dyn Fn(&[Interval]) -> f64,
-) -> Result<Series, Misfit> {
-    let is_narrow = |y: &Interval, margin: f64| {
-        y.is_finite() && y.log2_width() <= allowance(std::slice::from_ref(y)) - margin
-    };
-    let values = [0.01, 0.3, 0.7, 0.99]
-        .map(|fraction| expression.value_until(&span.near(fraction, 0.001), |y| is_narrow(y, 8.0)));
-    let range = values[1..].iter().fold(values[0].clone(), Interval::hull);
-    if is_narrow(&range, 2.0) {
-        Ok(vec![range])
-    } else {
-        Err(Misfit::Singular)
+    /// A constant that spans the values at some points of a sliver. This is no proof.
+    fn bridge(
+        &mut self,
+        expression: &Expression,
+        span: &Interval,
+        allowance: &dyn Fn(&[Interval]) -> f64,
+    ) -> Result<Series, Misfit> {
+        let is_narrow = |y: &Interval, margin: f64| {
+            y.is_finite() && y.log2_width() <= allowance(std::slice::from_ref(y)) - margin
+        };
+        let values = [0.01, 0.3, 0.7, 0.99].map(|fraction| {
+            expression.value_until(&span.near(fraction, 0.001), |y| is_narrow(y, 8.0))
+        });
+        self.work += values
+            .iter()
+            .map(|y| 2.0 * expression.cost(1, y.precision()))
+            .sum::<f64>();
+        let range = values[1..].iter().fold(values[0].clone(), Interval::hull);
+        if is_narrow(&range, 2.0) {
+            Ok(vec![range])
+        } else {
+            Err(Misfit::Singular)
+        }
     }
 }
