@@ -1,8 +1,8 @@
 //! Runs a chain of kernels with the best instruction set that the processor has.
 
-use crate::batch;
 use crate::kernel::Kernel;
-use crate::lanes::{Isa, Scalar, Vector, baseline};
+use crate::lanes::{Isa, Lanes, Scalar, Vector, baseline};
+use crate::pipeline;
 use crate::real::Real;
 
 /// The function `K` of one number.
@@ -73,7 +73,7 @@ fn fills<T: Real, S: Isa>(_: S, values: &[T]) -> bool {
 fn vectors<K: Kernel, T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: &mut [T]) {
     isa.vectorize(
         #[inline(always)]
-        move || batch::run::<K, T, S>(isa, input, output),
+        move || pipeline::run::<K, T, S>(isa, input, output),
     );
 }
 

@@ -5,7 +5,6 @@
 #[macro_use]
 mod tables;
 
-mod batch;
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod cpu;
 mod dispatch;
@@ -14,6 +13,8 @@ mod kernel;
 mod kernels;
 mod lanes;
 mod math;
+mod mixed;
+mod pipeline;
 mod real;
 
 pub use forms::Float;

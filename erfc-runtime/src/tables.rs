@@ -1,6 +1,6 @@
 //! The generated tables and constants, under one name for both float types.
 
-use crate::math::columns::Columns;
+use crate::math::octaves::Octaves;
 use crate::math::polynomial::Polynomial;
 use crate::math::rows::{Partition, Rows, Table};
 use crate::real::Real;
@@ -31,7 +31,7 @@ macro_rules! tables {
         #[allow(clippy::approx_constant, reason = "a fit can come near any number")]
         #[macro_use]
         mod $float {
-            use super::{Aligned, Columns, Partition, Polynomial, Rows};
+            use super::{Aligned, Octaves, Partition, Polynomial, Rows};
 
             $(include!(concat!("generated/", stringify!($file), "_", stringify!($float), ".rs"));)*
 
@@ -55,7 +55,7 @@ tables! {
         ERFC_NUMERATOR_TAIL: Self,
         ERFC_VANISHES: Self,
     }
-    erfcx { ERFCX: Columns<Self>, ERFCX_OVERFLOWS: Self }
+    erfcx { ERFCX: Octaves<Self>, ERFCX_OVERFLOWS: Self }
     exp {
         EXP: Polynomial<Self>,
         EXP_POWERS: &'static [Self],

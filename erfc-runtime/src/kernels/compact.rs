@@ -5,7 +5,8 @@
 
 use crate::kernel::{Kernel, Undefined};
 use crate::lanes::Lanes;
-use crate::math::exp::{Exp, LIFT};
+use crate::math::exp::{Exp, LIFT, lowered};
+use crate::math::octaves;
 use crate::tables::Tables;
 
 pub(crate) struct Compact;
@@ -22,13 +23,13 @@ impl Kernel for Compact {
     #[inline(always)]
     fn prepare<V: Lanes>(x: V) -> Self::Stage<V> {
         let a = x.abs().at_most(x.splat(V::Real::ERFC_VANISHES));
-        (a, V::Real::ERFCX.piece(a), Exp::of_product(a, -a, LIFT))
+        (a, octaves::piece(a), Exp::of_product(a, -a, LIFT))
     }
 
     #[inline(always)]
     fn finish<V: Lanes>(x: V, (a, piece, gaussian): &Self::Stage<V>) -> V {
-        let lifted = V::Real::ERFCX.value(*a, piece).times(gaussian.value());
-        let y = lifted.round() * x.power_of_two(-LIFT);
+        let lifted = octaves::erfcx(*a, piece).times(gaussian.value());
+        let y = lowered(lifted.round());
         // Exact at zero, however coarse the table's design.
         let y = V::select(x.number(0.0).lt(*a), y, x.number(1.0));
         V::select(x.lt(x.number(0.0)), x.number(2.0) - y, y)

@@ -8,7 +8,9 @@ use core::marker::PhantomData;
 use super::tail::{self, Bell, Tail};
 use crate::kernel::Kernel;
 use crate::lanes::Lanes;
-use crate::math::rows::Place;
+use crate::math::exp::lowered;
+use crate::math::rows::{Place, Table};
+use crate::real::Real;
 use crate::tables;
 
 pub(crate) type Erfc = Body<tables::Erfc, false>;
@@ -18,13 +20,23 @@ pub(crate) type NormalCdf = Body<tables::Normal, true>;
 /// `B` at x, or at −x if `MIRRORED`, short of the tail.
 pub(crate) struct Body<B, const MIRRORED: bool>(PhantomData<B>);
 
+/// A table that goes on until the function vanishes needs no tail. It is 2^LIFT too large.
+#[inline(always)]
+fn is_whole<B: Bell, T: Real>() -> bool {
+    B::Table::rows::<T>().hi >= B::asymptote::<T>().vanishes
+}
+
 impl<B: Bell, const MIRRORED: bool> Kernel for Body<B, MIRRORED> {
     type Rest = Tail<B>;
     type Stage<V: Lanes> = Place<V, B::Table>;
 
     #[inline(always)]
     fn covers<V: Lanes>(x: V) -> V::Mask {
-        if MIRRORED { -x } else { x }.le(x.number(tail::START))
+        if is_whole::<B, V::Real>() {
+            x.is_number()
+        } else {
+            if MIRRORED { -x } else { x }.le(x.number(tail::START))
+        }
     }
 
     #[inline(always)]
@@ -34,7 +46,10 @@ impl<B: Bell, const MIRRORED: bool> Kernel for Body<B, MIRRORED> {
 
     #[inline(always)]
     fn finish<V: Lanes>(x: V, place: &Self::Stage<V>) -> V {
-        let y = place.value().round();
+        let mut y = place.value().round();
+        if is_whole::<B, V::Real>() {
+            y = lowered(y);
+        }
         let is_reflected = if MIRRORED { -x } else { x }.lt(x.number(0.0));
         V::select(is_reflected, x.number(B::TOTAL) - y, y)
     }

@@ -4,6 +4,7 @@ use super::tail;
 use crate::kernel::{Kernel, Undefined};
 use crate::lanes::Lanes;
 use crate::math::exp::Exp;
+use crate::math::octaves;
 use crate::math::wide::Sum;
 use crate::tables::{self, Tables};
 
@@ -26,7 +27,7 @@ impl Kernel for Erfcx {
 
     #[inline(always)]
     fn prepare<V: Lanes>(x: V) -> V {
-        V::Real::ERFCX.piece(x)
+        octaves::piece(x.abs().at_most(table_end(x)))
     }
 
     #[inline(always)]
@@ -34,7 +35,7 @@ impl Kernel for Erfcx {
         // Exact at zero, however coarse the table's design.
         V::select(
             x.number(0.0).lt(x),
-            V::Real::ERFCX.value(x, piece).round(),
+            octaves::erfcx(x, piece).round(),
             x.number(1.0),
         )
     }
@@ -58,12 +59,12 @@ impl Kernel for Negative {
     #[inline(always)]
     fn prepare<V: Lanes>(x: V) -> Self::Stage<V> {
         let a = x.abs().at_most(x.splat(V::Real::ERFCX_OVERFLOWS));
-        (a, V::Real::ERFCX.piece(a), Exp::of_product(a, a, 1 - DROP))
+        (a, octaves::piece(a), Exp::of_product(a, a, 1 - DROP))
     }
 
     #[inline(always)]
     fn finish<V: Lanes>(x: V, (a, piece, exp): &Self::Stage<V>) -> V {
-        let (exp, table) = (exp.value(), V::Real::ERFCX.value(*a, piece));
+        let (exp, table) = (exp.value(), octaves::erfcx(*a, piece));
         let scale = table.scale * x.power_of_two(-DROP);
         let Sum { head, tail } = Sum::difference(exp.scale, scale);
         let tail = table

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use super::tail::{self, Bell, Tail};
 use crate::kernel::{Kernel, Undefined};
 use crate::lanes::Lanes;
-use crate::math::exp::{Exp, LIFT};
+use crate::math::exp::{Exp, LIFT, lowered};
 use crate::math::log::log2;
 use crate::math::rows::Place;
 use crate::math::wide::{Factored, product_plus_small};
@@ -83,12 +83,13 @@ impl Kernel for NearOne {
     #[inline(always)]
     fn finish<V: Lanes>(x: V, stage: &Self::Stage<V>) -> V {
         let q = Tail::<tables::Normal>::lifted(stage);
-        let half = q.round() * x.power_of_two(-LIFT - 1);
+        // Q/2 is negligible below 2^−LIFT; stopping there avoids a slow underflow.
+        let half = q.round().at_least(x.number(1.0)) * x.power_of_two(-LIFT - 1);
         let series = Factored {
             scale: x.number(1.0),
             excess: half,
         };
-        series.times(q).round() * -x.power_of_two(-LIFT)
+        -lowered(series.times(q).round())
     }
 }
 

@@ -7,7 +7,7 @@ use core::marker::PhantomData;
 
 use crate::kernel::{Kernel, Undefined};
 use crate::lanes::Lanes;
-use crate::math::exp::{Exp, LIFT};
+use crate::math::exp::{Exp, LIFT, lowered};
 use crate::math::polynomial::Polynomial;
 use crate::math::rows::Table;
 use crate::math::wide::{Factored, product_minus_near, short};
@@ -97,8 +97,8 @@ pub(crate) struct Tail<B>(PhantomData<B>);
 impl<B: Bell> Tail<B> {
     /// The tail times 2^LIFT, unrounded.
     #[inline(always)]
-    pub(super) fn lifted<V: Lanes>(&(a, quotient, gaussian): &(V, V, Exp<V>)) -> Factored<V> {
-        scaled::<B, V>(a, quotient).times(gaussian.value())
+    pub(super) fn lifted<V: Lanes>((a, quotient, gaussian): &(V, V, Exp<V>)) -> Factored<V> {
+        scaled::<B, V>(*a, *quotient).times(gaussian.value())
     }
 }
 
@@ -122,7 +122,7 @@ impl<B: Bell> Kernel for Tail<B> {
     }
 
     #[inline(always)]
-    fn finish<V: Lanes>(x: V, stage: &Self::Stage<V>) -> V {
-        Self::lifted(stage).round() * x.power_of_two(-LIFT)
+    fn finish<V: Lanes>(_: V, stage: &Self::Stage<V>) -> V {
+        lowered(Self::lifted(stage).round())
     }
 }

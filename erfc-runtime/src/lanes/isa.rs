@@ -9,9 +9,39 @@ pub(crate) trait Isa: Simd {
     /// Whether the processor has a fused multiply-add.
     const FUSED: bool;
 
-    /// Looks `indices` up in a column that is short enough to hold in registers.
     #[inline(always)]
-    fn permute<T: Real>(self, _column: &[T], _indices: Self::u8s) -> Option<Self::u8s> {
+    fn at_most<T: Real>(self, x: T::Wide<Self>, limit: T::Wide<Self>) -> T::Wide<Self> {
+        x.simd_lt(limit).select(x, limit)
+    }
+
+    #[inline(always)]
+    fn at_least<T: Real>(self, x: T::Wide<Self>, limit: T::Wide<Self>) -> T::Wide<Self> {
+        x.simd_gt(limit).select(x, limit)
+    }
+
+    /// How many registers of `T` [`permute`](Self::permute) can read from.
+    #[inline(always)]
+    fn permute_registers<T: Real>() -> usize {
+        0
+    }
+
+    /// Looks `indices` up in the list that fills `count` registers.
+    #[inline(always)]
+    fn permute<T: Real>(
+        self,
+        _count: usize,
+        _register: impl Fn(usize) -> Self::u8s,
+        _indices: Self::u8s,
+    ) -> Self::u8s {
+        unreachable!("no list fits")
+    }
+
+    /// Turns a row for each lane into eight columns, where that beats doing four at a time.
+    #[inline(always)]
+    fn transpose_eight<'a, T: Real>(
+        self,
+        _row: &impl Fn(usize) -> &'a [T; 8],
+    ) -> Option<[[Self::u8s; 4]; 2]> {
         None
     }
 

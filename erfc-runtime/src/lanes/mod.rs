@@ -17,6 +17,9 @@ pub(crate) use vector::Vector;
 
 use crate::real::Real;
 
+/// The most lanes that any vector has.
+pub(crate) const MAX_LANES: usize = 16;
+
 /// One or more floats. A lane that serves as an index holds it in the low 16 bits of its pattern.
 pub(crate) trait Lanes:
     Copy
@@ -29,6 +32,7 @@ pub(crate) trait Lanes:
     type Real: Real;
     type Mask: Copy + BitAnd<Output = Self::Mask>;
 
+    const LEN: usize;
     /// Whether [`mul_add`](Self::mul_add) rounds once.
     const FUSED: bool;
 
@@ -37,6 +41,11 @@ pub(crate) trait Lanes:
     fn mul_add(self, factor: Self, addend: Self) -> Self;
     fn abs(self) -> Self;
     fn copysign(self, sign: Self) -> Self;
+
+    /// The lesser of the two, or `limit` if they are equal or either is NaN.
+    fn at_most(self, limit: Self) -> Self;
+    /// The greater of the two, or `limit` if they are equal or either is NaN.
+    fn at_least(self, limit: Self) -> Self;
 
     fn lt(self, other: Self) -> Self::Mask;
     fn le(self, other: Self) -> Self::Mask;
@@ -49,15 +58,26 @@ pub(crate) trait Lanes:
     fn shl_bits(self, count: u32) -> Self;
     fn shr_bits(self, count: u32) -> Self;
 
-    /// Each lane's entry of `column`. An index past the end gives an unspecified entry.
-    fn lookup(&self, column: &[Self::Real]) -> Self;
+    /// The index in one lane.
+    fn index(&self, lane: usize) -> usize;
 
-    /// For each lane, the four numbers from `first + index * stride` on, as four columns.
-    ///
-    /// # Safety
-    ///
-    /// Those four numbers must be readable for every lane.
-    unsafe fn four_columns(&self, first: *const Self::Real, stride: usize) -> [Self; 4];
+    /// Whether a list of `count` numbers fits in the registers that [`permute`](Self::permute) reads.
+    fn can_permute(count: usize) -> bool;
+
+    /// `entry(index)` in each lane, for a list that fits. Unspecified for an index from `count` on.
+    fn permute(self, count: usize, entry: impl Fn(usize) -> Self::Real) -> Self;
+
+    /// `entry(lane)` in each lane.
+    fn gather(self, entry: impl Fn(usize) -> Self::Real) -> Self;
+
+    /// The four columns of a row for each lane.
+    fn transpose<'a>(self, row: impl Fn(usize) -> &'a [Self::Real; 4]) -> [Self; 4];
+
+    /// The same for rows of eight.
+    #[inline(always)]
+    fn transpose_eight<'a>(self, row: impl Fn(usize) -> &'a [Self::Real; 8]) -> [[Self; 4]; 2] {
+        halves(self, row)
+    }
 
     /// A number that both types hold exactly.
     #[inline(always)]
@@ -75,18 +95,6 @@ pub(crate) trait Lanes:
         self.splat(Self::Real::from_pattern(bits))
     }
 
-    /// The lesser of the two, or `limit` if either is NaN.
-    #[inline(always)]
-    fn at_most(self, limit: Self) -> Self {
-        Self::select(self.lt(limit), self, limit)
-    }
-
-    /// The greater of the two, or `limit` if either is NaN.
-    #[inline(always)]
-    fn at_least(self, limit: Self) -> Self {
-        Self::select(limit.lt(self), self, limit)
-    }
-
     /// Which lanes are not NaN.
     #[inline(always)]
     fn is_number(self) -> Self::Mask {
@@ -100,12 +108,28 @@ pub(crate) trait Lanes:
     }
 }
 
+/// Transposes rows of eight as two halves.
 #[inline(always)]
-fn index<T: Real>(lane: T) -> usize {
-    usize::from(lane.pattern() as u16)
+fn halves<'a, V: Lanes>(like: V, row: impl Fn(usize) -> &'a [V::Real; 8]) -> [[V; 4]; 2] {
+    let rows = each_lane::<V, _>(row);
+    [
+        like.transpose(
+            #[inline(always)]
+            |lane| &rows[lane].as_chunks().0[0],
+        ),
+        like.transpose(
+            #[inline(always)]
+            |lane| &rows[lane].as_chunks().0[1],
+        ),
+    ]
 }
 
+/// `item(lane)`, found once for each lane.
 #[inline(always)]
-fn entry<T: Real>(column: &[T], lane: T) -> T {
-    column[index(lane).min(column.len() - 1)]
+pub(crate) fn each_lane<V: Lanes, T: Copy>(item: impl Fn(usize) -> T) -> [T; MAX_LANES] {
+    let mut items = [item(0); MAX_LANES];
+    for (lane, place) in items[..V::LEN].iter_mut().enumerate().skip(1) {
+        *place = item(lane);
+    }
+    items
 }

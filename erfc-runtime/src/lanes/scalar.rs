@@ -4,7 +4,7 @@ use core::ops::{Add, Div, Mul, Neg, Sub};
 
 use fearless_simd::{SimdBase, SimdFloat};
 
-use super::{Isa, Lanes, entry, index};
+use super::{Isa, Lanes};
 use crate::real::Real;
 
 /// A float, and proof that the processor has instruction set `S`.
@@ -38,6 +38,7 @@ impl<T: Real, S: Isa> Neg for Scalar<T, S> {
 impl<T: Real, S: Isa> Lanes for Scalar<T, S> {
     type Real = T;
     type Mask = bool;
+    const LEN: usize = 1;
     const FUSED: bool = S::FUSED;
 
     #[inline(always)]
@@ -62,6 +63,16 @@ impl<T: Real, S: Isa> Lanes for Scalar<T, S> {
     #[inline(always)]
     fn copysign(self, sign: Self) -> Self {
         self.abs().or_bits(sign.and_bits(self.number(-0.0)))
+    }
+
+    #[inline(always)]
+    fn at_most(self, limit: Self) -> Self {
+        if self.0 < limit.0 { self } else { limit }
+    }
+
+    #[inline(always)]
+    fn at_least(self, limit: Self) -> Self {
+        if self.0 > limit.0 { self } else { limit }
     }
 
     #[inline(always)]
@@ -105,14 +116,28 @@ impl<T: Real, S: Isa> Lanes for Scalar<T, S> {
     }
 
     #[inline(always)]
-    fn lookup(&self, column: &[T]) -> Self {
-        self.splat(entry(column, self.0))
+    fn index(&self, _: usize) -> usize {
+        usize::from(self.0.pattern() as u16)
     }
 
     #[inline(always)]
-    unsafe fn four_columns(&self, first: *const T, stride: usize) -> [Self; 4] {
-        // SAFETY: the caller vouches for these four numbers.
-        let [a, b, c, d] = unsafe { *first.add(index(self.0) * stride).cast::<[T; 4]>() };
+    fn can_permute(_: usize) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn permute(self, _: usize, _: impl Fn(usize) -> T) -> Self {
+        unreachable!("no list fits")
+    }
+
+    #[inline(always)]
+    fn gather(self, entry: impl Fn(usize) -> T) -> Self {
+        self.splat(entry(0))
+    }
+
+    #[inline(always)]
+    fn transpose<'a>(self, row: impl Fn(usize) -> &'a [T; 4]) -> [Self; 4] {
+        let [a, b, c, d] = *row(0);
         [self.splat(a), self.splat(b), self.splat(c), self.splat(d)]
     }
 }

@@ -4,15 +4,13 @@ use core::ops::{Add, Div, Mul, Neg, Sub};
 
 use fearless_simd::prelude::*;
 
-use super::{Isa, Lanes, entry, index};
+use super::{Isa, Lanes};
 use crate::real::Real;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Vector<T: Real, S: Isa>(pub(crate) T::Wide<S>);
 
 impl<T: Real, S: Isa> Vector<T, S> {
-    pub(crate) const LEN: usize = <T::Wide<S>>::LEN;
-
     #[inline(always)]
     pub(crate) fn load(isa: S, values: &[T]) -> Self {
         Self(SimdBase::from_slice(isa, &values[..Self::LEN]))
@@ -21,6 +19,16 @@ impl<T: Real, S: Isa> Vector<T, S> {
     #[inline(always)]
     pub(crate) fn store(self, values: &mut [T]) {
         self.0.store_slice(&mut values[..Self::LEN]);
+    }
+
+    #[inline(always)]
+    fn from_bytes([a, b, c, d]: [S::u8s; 4]) -> [Self; 4] {
+        [
+            Self(a.bitcast()),
+            Self(b.bitcast()),
+            Self(c.bitcast()),
+            Self(d.bitcast()),
+        ]
     }
 }
 
@@ -51,6 +59,7 @@ impl<T: Real, S: Isa> Neg for Vector<T, S> {
 impl<T: Real, S: Isa> Lanes for Vector<T, S> {
     type Real = T;
     type Mask = <T::Wide<S> as SimdBase<S>>::Mask;
+    const LEN: usize = <T::Wide<S>>::LEN;
     const FUSED: bool = S::FUSED;
 
     #[inline(always)]
@@ -75,6 +84,16 @@ impl<T: Real, S: Isa> Lanes for Vector<T, S> {
     #[inline(always)]
     fn copysign(self, sign: Self) -> Self {
         Self(self.0.copysign(sign.0))
+    }
+
+    #[inline(always)]
+    fn at_most(self, limit: Self) -> Self {
+        Self(self.0.token().at_most::<T>(self.0, limit.0))
+    }
+
+    #[inline(always)]
+    fn at_least(self, limit: Self) -> Self {
+        Self(self.0.token().at_least::<T>(self.0, limit.0))
     }
 
     #[inline(always)]
@@ -117,31 +136,61 @@ impl<T: Real, S: Isa> Lanes for Vector<T, S> {
         Self((self.0.to_bits() >> count).bitcast())
     }
 
+    /// The read is volatile so that it stays a plain load. Left alone, the compiler extracts each
+    /// lane from a register instead, which is a third slower overall.
     #[inline(always)]
-    fn lookup(&self, column: &[T]) -> Self {
-        let isa = self.0.token();
-        Self(match isa.permute(column, self.0.bitcast()) {
-            Some(entries) => entries.bitcast(),
-            None => SimdBase::from_fn(
-                isa,
-                #[inline(always)]
-                |lane| entry(column, self.0[lane]),
-            ),
-        })
+    fn index(&self, lane: usize) -> usize {
+        let low = usize::from(cfg!(target_endian = "big")) * (size_of::<T>() / 2 - 1);
+        // SAFETY: these two bytes lie inside the lane, which is aligned for them.
+        unsafe {
+            core::ptr::from_ref(&self.0[lane])
+                .cast::<u16>()
+                .add(low)
+                .read_volatile()
+        }
+        .into()
     }
 
     #[inline(always)]
-    unsafe fn four_columns(&self, first: *const T, stride: usize) -> [Self; 4] {
-        let [a, b, c, d] = self.0.token().transpose(
+    fn can_permute(count: usize) -> bool {
+        count.div_ceil(Self::LEN) <= S::permute_registers::<T>()
+    }
+
+    #[inline(always)]
+    fn permute(self, count: usize, entry: impl Fn(usize) -> T) -> Self {
+        let register = {
             #[inline(always)]
-            // SAFETY: the caller vouches for these four numbers.
-            |lane| unsafe { &*first.add(index(self.0[lane]) * stride).cast::<[T; 4]>() },
-        );
-        [
-            Self(a.bitcast()),
-            Self(b.bitcast()),
-            Self(c.bitcast()),
-            Self(d.bitcast()),
-        ]
+            |number: usize| {
+                let entries = self.gather(
+                    #[inline(always)]
+                    |lane| entry((number * Self::LEN + lane).min(count - 1)),
+                );
+                entries.0.bitcast()
+            }
+        };
+        Self(
+            self.0
+                .token()
+                .permute::<T>(count.div_ceil(Self::LEN), register, self.0.bitcast())
+                .bitcast(),
+        )
+    }
+
+    #[inline(always)]
+    fn gather(self, entry: impl Fn(usize) -> T) -> Self {
+        Self(SimdBase::from_fn(self.0.token(), entry))
+    }
+
+    #[inline(always)]
+    fn transpose<'a>(self, row: impl Fn(usize) -> &'a [T; 4]) -> [Self; 4] {
+        Self::from_bytes(self.0.token().transpose(row))
+    }
+
+    #[inline(always)]
+    fn transpose_eight<'a>(self, row: impl Fn(usize) -> &'a [T; 8]) -> [[Self; 4]; 2] {
+        match self.0.token().transpose_eight(&row) {
+            Some([low, high]) => [Self::from_bytes(low), Self::from_bytes(high)],
+            None => super::halves(self, row),
+        }
     }
 }

@@ -5,7 +5,7 @@ use core::arch::x86::*;
 #[cfg(target_arch = "x86_64")]
 use core::arch::x86_64::*;
 
-use fearless_simd::{Avx2, Avx512, prelude::*, u8x32, u8x64};
+use fearless_simd::{Avx2, Avx512, f32x8, f32x16, f64x4, f64x8, prelude::*, u8x32, u8x64};
 
 use super::Isa;
 use crate::real::Real;
@@ -25,25 +25,46 @@ macro_rules! transpose_blocks {
     }};
 }
 
-/// One register of `column` from entry `start` on, filled up with zeros.
-#[inline(always)]
-fn register<T: Real, S: Isa>(isa: S, column: &[T], start: usize) -> S::u8s {
-    let mut entries = <T::Wide<S>>::splat(isa, T::from(0f32));
-    let count = (column.len() - start).min(<T::Wide<S>>::LEN);
-    entries.as_mut_slice()[..count].copy_from_slice(&column[start..start + count]);
-    entries.bitcast()
+/// x86 defines its minimum and maximum just as `at_most` and `at_least` are defined.
+macro_rules! clamp {
+    ($name:ident, $single:ident $singles:ident, $double:ident $doubles:ident) => {
+        #[inline(always)]
+        fn $name<T: Real>(self, x: T::Wide<Self>, limit: T::Wide<Self>) -> T::Wide<Self> {
+            // SAFETY: `self` proves that the processor has these instructions.
+            unsafe {
+                if T::WIDTH == 32 {
+                    let (x, limit): ($singles<Self>, $singles<Self>) =
+                        (x.bitcast(), limit.bitcast());
+                    $singles::simd_from(self, $single(x.into(), limit.into())).bitcast()
+                } else {
+                    let (x, limit): ($doubles<Self>, $doubles<Self>) =
+                        (x.bitcast(), limit.bitcast());
+                    $doubles::simd_from(self, $double(x.into(), limit.into())).bitcast()
+                }
+            }
+        }
+    };
 }
 
 impl Isa for Avx2 {
     const FUSED: bool = true;
 
+    clamp!(at_most, _mm256_min_ps f32x8, _mm256_min_pd f64x4);
+    clamp!(at_least, _mm256_max_ps f32x8, _mm256_max_pd f64x4);
+
     #[inline(always)]
-    fn permute<T: Real>(self, column: &[T], indices: u8x32<Self>) -> Option<u8x32<Self>> {
-        if T::WIDTH != 32 || !(9..=16).contains(&column.len()) {
-            return None;
-        }
-        let indices = indices.into();
-        let (low, high) = (register(self, column, 0), register(self, column, 8));
+    fn permute_registers<T: Real>() -> usize {
+        if T::WIDTH == 32 { 2 } else { 0 }
+    }
+
+    #[inline(always)]
+    fn permute<T: Real>(
+        self,
+        _: usize,
+        register: impl Fn(usize) -> u8x32<Self>,
+        indices: u8x32<Self>,
+    ) -> u8x32<Self> {
+        let (low, high, indices) = (register(0), register(1), indices.into());
         // SAFETY: `self` proves that the processor has these instructions.
         let entries = unsafe {
             _mm256_castps_si256(_mm256_blendv_ps(
@@ -52,7 +73,7 @@ impl Isa for Avx2 {
                 _mm256_castsi256_ps(_mm256_slli_epi32::<28>(indices)),
             ))
         };
-        Some(entries.simd_into(self))
+        entries.simd_into(self)
     }
 
     #[inline(always)]
@@ -105,31 +126,45 @@ impl Isa for Avx2 {
 impl Isa for Avx512 {
     const FUSED: bool = true;
 
+    clamp!(at_most, _mm512_min_ps f32x16, _mm512_min_pd f64x8);
+    clamp!(at_least, _mm512_max_ps f32x16, _mm512_max_pd f64x8);
+
     #[inline(always)]
-    fn permute<T: Real>(self, column: &[T], indices: u8x64<Self>) -> Option<u8x64<Self>> {
-        let lanes = <T::Wide<Self>>::LEN;
-        let indices = indices.into();
-        let part = {
-            #[inline(always)]
-            |number: usize| __m512i::from(register(self, column, number * lanes))
-        };
+    fn permute_registers<T: Real>() -> usize {
+        if T::WIDTH == 32 { 2 } else { 3 }
+    }
+
+    #[inline(always)]
+    fn permute<T: Real>(
+        self,
+        count: usize,
+        register: impl Fn(usize) -> u8x64<Self>,
+        indices: u8x64<Self>,
+    ) -> u8x64<Self> {
+        let (a, b, c, indices) = (
+            register(0).into(),
+            register(1).into(),
+            register(2).into(),
+            indices.into(),
+        );
         // SAFETY: `self` proves that the processor has these instructions.
         let entries = unsafe {
-            match (T::WIDTH, column.len().div_ceil(lanes)) {
-                (32, 1) => _mm512_permutexvar_epi32(indices, part(0)),
-                (32, 2) => _mm512_permutex2var_epi32(part(0), indices, part(1)),
-                (64, 1) => _mm512_permutexvar_epi64(indices, part(0)),
-                (64, 2) => _mm512_permutex2var_epi64(part(0), indices, part(1)),
-                (64, 3) => _mm512_mask_permutexvar_epi64(
-                    _mm512_permutex2var_epi64(part(0), indices, part(1)),
-                    _mm512_test_epi64_mask(indices, _mm512_set1_epi64(16)),
-                    indices,
-                    part(2),
-                ),
-                _ => return None,
+            match (T::WIDTH, count) {
+                (32, 1) => _mm512_permutexvar_epi32(indices, a),
+                (32, _) => _mm512_permutex2var_epi32(a, indices, b),
+                (_, ..=2) => _mm512_permutex2var_epi64(a, indices, b),
+                _ => {
+                    let is_third = _mm512_cmpgt_epi64_mask(indices, _mm512_set1_epi64(15));
+                    _mm512_mask_permutexvar_epi64(
+                        _mm512_permutex2var_epi64(a, indices, b),
+                        is_third,
+                        indices,
+                        c,
+                    )
+                }
             }
         };
-        Some(entries.simd_into(self))
+        entries.simd_into(self)
     }
 
     #[inline(always)]
@@ -190,5 +225,52 @@ impl Isa for Avx512 {
             c.simd_into(self),
             d.simd_into(self),
         ]
+    }
+
+    #[inline(always)]
+    fn transpose_eight<'a, T: Real>(
+        self,
+        row: &impl Fn(usize) -> &'a [T; 8],
+    ) -> Option<[[u8x64<Self>; 4]; 2]> {
+        if T::WIDTH != 64 {
+            return None;
+        }
+        // SAFETY: `self` proves that the processor has these instructions. A row is 512 bits.
+        unsafe {
+            let pair = {
+                #[inline(always)]
+                |lane: usize| {
+                    let first = _mm512_loadu_si512(row(lane).as_ptr().cast());
+                    let second = _mm512_loadu_si512(row(lane + 1).as_ptr().cast());
+                    [
+                        _mm512_unpacklo_epi64(first, second),
+                        _mm512_unpackhi_epi64(first, second),
+                    ]
+                }
+            };
+            let deal = {
+                #[inline(always)]
+                |a, b| {
+                    (
+                        _mm512_shuffle_i64x2::<0x88>(a, b),
+                        _mm512_shuffle_i64x2::<0xdd>(a, b),
+                    )
+                }
+            };
+            let pairs = [pair(0), pair(2), pair(4), pair(6)];
+            let mut columns = [[u8x64::splat(self, 0); 4]; 2];
+            for odd in 0..2 {
+                let (low, high) = (
+                    deal(pairs[0][odd], pairs[1][odd]),
+                    deal(pairs[2][odd], pairs[3][odd]),
+                );
+                for (column, (a, b)) in [(odd, deal(low.0, high.0)), (odd + 2, deal(low.1, high.1))]
+                {
+                    (columns[0][column], columns[1][column]) =
+                        (a.simd_into(self), b.simd_into(self));
+                }
+            }
+            Some(columns)
+        }
     }
 }

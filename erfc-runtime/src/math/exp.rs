@@ -4,6 +4,7 @@
 //! r = ab − n·ln 2/16. The middle factor is tabulated as a short number, and the logarithm of what
 //! that leaves out joins r.
 
+use super::lookup::Lookup;
 use super::wide::{Factored, product_minus_near};
 use crate::lanes::Lanes;
 use crate::real::Real;
@@ -12,10 +13,22 @@ use crate::tables::Tables;
 /// A result that may be subnormal is computed 2^LIFT too large, and lowered in its last operation.
 pub(crate) const LIFT: i32 = 64;
 
+/// `lifted` · 2^−LIFT, for `lifted` ≥ 0. A multiplication gives the same bits, but takes many times
+/// longer whenever it underflows.
+#[inline(always)]
+pub(crate) fn lowered<V: Lanes>(lifted: V) -> V {
+    // Below `least`, the sum is rounded just as a subnormal is, and differs from `least` by that
+    // subnormal's pattern. From `least` on, the sum only doubles the number.
+    let least = V::Real::power_of_two(LIFT + 1 - V::Real::BIAS);
+    (lifted + lifted.at_least(lifted.splat(least)))
+        .add_bits(lifted.pattern(least.pattern().wrapping_neg()))
+}
+
 /// 2^k · exp(ab) after the reduction of its argument.
 #[derive(Clone, Copy)]
 pub(crate) struct Exp<V> {
-    scale: V,
+    /// n + 16k, in the low bits.
+    steps: V,
     reduced: V,
 }
 
@@ -27,27 +40,27 @@ impl<V: Lanes> Exp<V> {
         let rounder = a.splat(V::Real::rounder(0)) + a.number((k * entries as i32) as f32);
         let steps = (a * b).mul_add(a.splat(V::Real::EXP_STEPS_PER_UNIT), rounder);
         let n = steps - rounder;
-        let entry = steps.and_bits(a.pattern(entries as u64 - 1));
-        let exponent = steps.shr_bits(entries.ilog2()).shl_bits(V::Real::FRACTION);
-
         // The step's head is short enough for its product with n to be exact.
         let reduced = product_minus_near(a, b, n * a.splat(V::Real::EXP_STEP_HEAD));
-        let correction = n.mul_add(
-            a.splat(-V::Real::EXP_STEP_TAIL),
-            entry.lookup(V::Real::EXP_CORRECTIONS),
-        );
         Self {
-            scale: entry.lookup(V::Real::EXP_POWERS).add_bits(exponent),
-            reduced: reduced + correction,
+            steps,
+
+            reduced: n.mul_add(a.splat(-V::Real::EXP_STEP_TAIL), reduced),
         }
     }
 
     /// The scale is short, and the excess is within ±0.023.
     #[inline(always)]
-    pub(crate) fn value(self) -> Factored<V> {
-        let r = self.reduced;
+    pub(crate) fn value(&self) -> Factored<V> {
+        let powers = V::Real::EXP_POWERS;
+        let lookup = Lookup::new(&self.steps, powers.len());
+        let exponent = self
+            .steps
+            .shr_bits(powers.len().ilog2())
+            .shl_bits(V::Real::FRACTION);
+        let r = self.reduced + lookup.column(V::Real::EXP_CORRECTIONS, 0);
         Factored {
-            scale: self.scale,
+            scale: lookup.column(powers, 0).add_bits(exponent),
             excess: V::Real::EXP.at(r).mul_add(r * r, r),
         }
     }

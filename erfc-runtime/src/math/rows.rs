@@ -22,7 +22,7 @@ pub(crate) struct Rows<T: 'static> {
     pub(crate) partition: Partition,
     pub(crate) lo: T,
     pub(crate) hi: T,
-    /// From 4 to 8.
+    /// 4 or 8.
     pub(crate) width: usize,
     pub(crate) data: &'static [T],
 }
@@ -34,7 +34,7 @@ pub(crate) trait Table {
 
 /// Where arguments lie in the table `R`.
 pub(crate) struct Place<V, R> {
-    /// Always a row of `R`.
+    /// Always the index of a row's first number in `R`.
     row: V,
     /// The argument less the row's centre. Exact: it needs no more bits than the argument has.
     pub(crate) offset: V,
@@ -94,9 +94,13 @@ impl<V: Lanes, R: Table> Place<V, R> {
         };
         // `x` is now in `lo..=hi`, even if it was NaN, so the row is at most `last_row`.
         // The compiler decides these checks.
-        assert!((4..=8).contains(&width) && last_row < (data.len() / width) as u64);
+        assert!(
+            data.len() <= 1 << 16
+                && matches!(width, 4 | 8)
+                && last_row < (data.len() / width) as u64
+        );
         Self {
-            row,
+            row: row.shl_bits(width.ilog2()),
             offset,
             table: PhantomData,
         }
@@ -106,23 +110,30 @@ impl<V: Lanes, R: Table> Place<V, R> {
     #[inline(always)]
     pub(crate) fn value(&self) -> Sum<V> {
         let Rows { width, data, .. } = R::rows::<V::Real>();
-        // SAFETY: `not_below` made `row` a row of this table, and rows have at least four numbers.
-        let (first, last) = unsafe {
-            (
-                self.row.four_columns(data.as_ptr(), width),
-                self.row.four_columns(data.as_ptr().add(width - 4), width),
-            )
+        // SAFETY: `not_below` made each index the start of a row, which is `width` numbers long.
+        let [first, last] = unsafe {
+            let row = {
+                #[inline(always)]
+                |lane| data.as_ptr().add(self.row.index(lane))
+            };
+            if width == 4 {
+                [self.row.transpose(
+                    #[inline(always)]
+                    |lane| &*row(lane).cast(),
+                ); 2]
+            } else {
+                self.row.transpose_eight(
+                    #[inline(always)]
+                    |lane| &*row(lane).cast(),
+                )
+            }
         };
         let slope = polynomial::evaluate(
             self.offset,
             width - 1,
             #[inline(always)]
             |j| {
-                if j < 3 {
-                    first[j + 1]
-                } else {
-                    last[j + 5 - width]
-                }
+                if j < 3 { first[j + 1] } else { last[j - 3] }
             },
         );
         let constant_error = last[3].shl_bits(V::Real::WIDTH / 2);
