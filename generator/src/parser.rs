@@ -74,6 +74,16 @@ pub fn constant(text: &str, names: &[(&str, f64)]) -> Result<Expression> {
     parse(text, false, names)
 }
 
+/// Reads a literal, with any minus sign, that is exactly an f64.
+pub fn machine_number(text: &str) -> Option<f64> {
+    let (size, sign) = match &constant(text, &[]).ok()?.operations[..] {
+        [Operation::Binary(size)] => (size.clone(), 1.0),
+        [Operation::Binary(size), Operation::Negate(_)] => (size.clone(), -1.0),
+        _ => return None,
+    };
+    (size == size.to_f64()).then(|| sign * size.to_f64())
+}
+
 fn parse(text: &str, has_variable: bool, names: &[(&str, f64)]) -> Result<Expression> {
     if text.len() > MAX_LENGTH {
         fail!(

@@ -3,16 +3,16 @@
 use serde::{Deserialize, Serialize};
 use serde_with::{serde_as, serde_conv, skip_serializing_none};
 
-use crate::constants;
 use crate::error::{Error, Result, fail};
 use crate::form::Stored;
 use crate::options::{ConstantTerm, FloatType, Measure};
 use crate::partition::{Extent, Partition};
 use crate::spec::{Versioned, check_format};
+use crate::{constants, parser};
 
 serde_conv!(Hex, f64, |x: &f64| hexfloat2::format(*x), |text: String| {
-    hexfloat2::parse::<f64>(text.trim())
-        .map_err(|_| format!("{text:?} is not a hex float such as 0x1.8p-3"))
+    parser::machine_number(&text)
+        .ok_or_else(|| format!("{text:?} is not an f64 in hex, such as 0x1.8p-3"))
 });
 
 /// Polynomials with machine coefficients, and their errors. Each field is a key of the JSON.

@@ -100,6 +100,23 @@ fn a_table_that_contradicts_itself_is_refused() {
     }
 }
 
+#[test]
+fn a_number_that_would_be_rounded_is_refused() {
+    for number in [
+        "0x1p-216507952",
+        "0x1p-1075",
+        "0x1p1024",
+        "0x1.00000000000000001p-1",
+        "0.1",
+        "1/4",
+    ] {
+        let message = Table::from_json(&TABLE.replace("0x1.555556p-2", number))
+            .unwrap_err()
+            .to_string();
+        assert!(message.contains("is not an f64 in hex"), "{message}");
+    }
+}
+
 fn text(random: &mut Rng) -> String {
     (0..random.usize(..6))
         .map(|_| {
