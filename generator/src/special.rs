@@ -35,44 +35,65 @@ pub fn erfc(x: &Float) -> Interval {
 }
 
 pub fn erfcx(x: &Float) -> Interval {
-    if !in_tail(x) {
-        return &erfc(x) * &exp_square(x);
-    }
-    // √π·erfcx(x) = 1/(x + (1/2)/(x + (2/2)/(x + (3/2)/…))). Every tail of the fraction is at least
-    // x, so starting from [x, ∞] encloses it at any depth. The depth only sets the width.
-    let precision = x.prec();
-    let (nats, square) = (0.7 * f64::from(precision), x.to_f64() * x.to_f64());
-    let depth = (nats * nats / (8.0 * square) + nats / libm::log(square)) as u32 + 4;
-    let x = Interval::point(precision, x);
-    let mut tail = Interval::new(precision, &x.lo, f64::INFINITY);
-    for k in (1..=depth).rev() {
-        let half = f64::from(k) / 2.0;
-        tail = Interval::new(precision, half / &tail.hi, half / &tail.lo) + &x;
-    }
-    (&erf_slope(precision) / &tail).over(2)
+    erfcx_about(x, 1).swap_remove(0)
 }
 
 /// Taylor coefficients of erfcx about every point of `x`. Each is monotone, because erfcx is a
 /// Laplace transform of a positive function, so the two ends enclose it.
 pub fn erfcx_series(x: &Interval, terms: usize) -> Series {
-    let about = |end: &Float| {
-        // The recurrence from y′ = 2xy − 2/√π cancels up to log2(2x²) bits a step.
-        let lost = terms as f64 * (2.0 * real::log2(end) + 1.0).clamp(0.0, 128.0);
-        let precision = end.prec() + lost as u32;
-        let end = Interval::point(precision, end);
-        let mut series = vec![erfcx(&end.lo)];
-        let mut before = -erf_slope(precision).over(2);
-        for k in 1..terms {
-            series.push((&end * &series[k - 1] + &before).times(2).over(k));
-            before = series[k - 1].clone();
-        }
-        series.into_iter().map(|c| c.with_precision(x.precision()))
-    };
+    let first = erfcx_about(&x.lo, terms);
     if x.is_point() {
-        return about(&x.lo).collect();
+        return first;
     }
-    let ends = about(&x.lo).zip(about(&x.hi));
+    let ends = first.into_iter().zip(erfcx_about(&x.hi, terms));
     ends.map(|(lo, hi)| lo.hull(&hi)).collect()
+}
+
+/// From y′ = 2xy − 2/√π, the coefficients obey k·aₖ = 2x·aₖ₋₁ + 2aₖ₋₂, with a₋₁ = −1/√π.
+fn erfcx_about(x: &Float, terms: usize) -> Series {
+    let before_first = |precision| -erf_slope(precision).over(2);
+    if in_tail(x) {
+        let mut coefficient = before_first(x.prec());
+        let next = |tail: &Interval| {
+            coefficient = -(&coefficient / tail);
+            coefficient.clone()
+        };
+        return laplace_tails(x, terms).iter().map(next).collect();
+    }
+    // Upwards, the recurrence cancels up to log2(2x²) bits a step.
+    let lost = (terms - 1) as f64 * (2.0 * real::log2(x) + 1.0).clamp(0.0, 12.0);
+    let wide = Interval::point(x.prec() + lost as u32, x);
+    let mut series = vec![
+        before_first(wide.precision()),
+        &erfc(&wide.lo) * &exp_square(&wide.lo),
+    ];
+    for k in 1..terms {
+        series.push((&wide * &series[k] + &series[k - 1]).times(2).over(k));
+    }
+    series[1..]
+        .iter()
+        .map(|c| c.with_precision(x.prec()))
+        .collect()
+}
+
+/// The first tails Tₖ = x + ((k + 1)/2)/Tₖ₊₁ of Laplace's continued fraction, which are the ratios
+/// −aₖ₋₁/aₖ. Every tail is at least x, so a start from [x, ∞] encloses them at any depth. The depth
+/// only sets the width.
+fn laplace_tails(x: &Float, count: usize) -> Series {
+    let precision = x.prec();
+    let (rough, mut depth, mut bits) = (x.to_f64().min(1e100), count + 1, 0.0);
+    while bits < f64::from(precision) {
+        let sum = (rough * rough + 2.0 * depth as f64).sqrt() + rough;
+        bits += libm::log2(sum * sum / (2.0 * depth as f64));
+        depth += 1;
+    }
+    let x = Interval::point(precision, x);
+    let mut tails = vec![Interval::new(precision, &x.lo, f64::INFINITY)];
+    for k in (1..=depth).rev() {
+        let (half, tail) = (k as f64 / 2.0, &tails[depth - k]);
+        tails.push(Interval::new(precision, half / &tail.hi, half / &tail.lo) + &x);
+    }
+    tails.into_iter().rev().take(count).collect()
 }
 
 pub fn erfcinv(u: &Float) -> Interval {

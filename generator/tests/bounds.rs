@@ -63,7 +63,7 @@ fn every_function_is_bounded_tightly() {
 
 #[test]
 fn awkward_regions_are_bounded_tightly() {
-    let cases: [(&str, &str, Oracle); 17] = [
+    let cases: [(&str, &str, Oracle); 18] = [
         ("acosh(x)", "1.5,2", Float::acosh),
         ("cbrt(x)", "-3,-1", Float::cbrt),
         ("x^x", "0.5,2", |x| x.clone().pow(x)),
@@ -75,6 +75,7 @@ fn awkward_regions_are_bounded_tightly() {
         ("erfc(x)", "-7,1", Float::erfc),
         ("erfc(x)", "5,7", Float::erfc),
         ("erfcx(x)", "30,900", erfcx),
+        ("erfcx(x)", "-2,9", erfcx),
         ("erfcinv(2^-x)", "900,1088", |x| erfcinv((-x).exp2())),
         ("erfcinv(x)/(1-x)", "0.75,1.5", |x| {
             erfcinv(x.clone()) / (1 - x)
