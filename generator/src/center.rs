@@ -2,8 +2,9 @@
 
 use rug::{Float, float::Round};
 
+use crate::form::Form;
 use crate::interval::Interval;
-use crate::options::FloatType;
+use crate::options::{ConstantTerm, FloatType};
 use crate::partition::Extent;
 use crate::remez::Minimax;
 use crate::{real, series};
@@ -28,9 +29,18 @@ pub fn exact(extent: &Extent, float_type: FloatType) -> f64 {
         .copysign(lo)
 }
 
-/// Moves an [`exact`] centre a little towards zero, to where the polynomial's value is almost a
-/// machine number (Gal's accurate tables), and rewrites the polynomial about it.
-pub fn nudge(center: f64, ideal: &mut Minimax, extent: &Extent, float_type: FloatType) -> f64 {
+/// Improves on an [`exact`] centre now that the polynomial is known, and rewrites that to match.
+pub fn refine(center: f64, ideal: &mut Minimax, extent: &Extent, form: Form) -> f64 {
+    let center = spare_cancellation(center, ideal, extent, form.float_type);
+    if center == 0.0 || form.constant_term != ConstantTerm::Plain {
+        return center;
+    }
+    nudge(center, ideal, extent, form.float_type)
+}
+
+/// Moves a centre a little towards zero, to where the polynomial's value is almost a
+/// machine number (Gal's accurate tables).
+fn nudge(center: f64, ideal: &mut Minimax, extent: &Extent, float_type: FloatType) -> f64 {
     let precision = ideal.precision();
     let width = extent.hi - extent.lo;
     let spacing = float_type.ulp(&real::exact(
@@ -57,12 +67,48 @@ pub fn nudge(center: f64, ideal: &mut Minimax, extent: &Extent, float_type: Floa
             break;
         }
     }
-    let mut moved: Vec<_> = ideal
-        .coefficients
-        .iter()
-        .map(|c| Interval::point(precision, c))
-        .collect();
-    series::translate(&mut moved, &Interval::new(precision, best.1, best.1));
-    ideal.coefficients = moved.into_iter().map(|c| c.lo).collect();
+    ideal.coefficients = translated(ideal, center, center + best.1);
     center + best.1
+}
+
+/// Gives up an [`exact`] centre for the middle if the terms would otherwise cancel so much that
+/// evaluating them loses more than an inexact x − c does.
+fn spare_cancellation(
+    center: f64,
+    ideal: &mut Minimax,
+    extent: &Extent,
+    float_type: FloatType,
+) -> f64 {
+    let largest_term = |coefficients: &[Float], center: f64| {
+        let sizes = Vec::from_iter(coefficients.iter().map(real::log2));
+        let terms = ideal.reference.iter().flat_map(|sample| {
+            let (weight, z) = sample.log2_weight_and_distance(center);
+            sizes
+                .iter()
+                .enumerate()
+                .map(move |(j, size)| weight + size + j as f64 * z)
+        });
+        terms.fold(f64::NEG_INFINITY, f64::max)
+    };
+    let middle = extent.middle(float_type);
+    let before = largest_term(&ideal.coefficients, center);
+    if before - f64::from(float_type.bits()) < real::log2(&ideal.error) - 4.0 {
+        return center;
+    }
+    let moved = translated(ideal, center, middle);
+    if largest_term(&moved, middle) > before - 4.0 {
+        return center;
+    }
+    ideal.coefficients = moved;
+    middle
+}
+
+fn translated(ideal: &Minimax, from: f64, to: f64) -> Vec<Float> {
+    let enclose = |x: &Float| Interval::point(ideal.precision(), x);
+    let mut moved = Vec::from_iter(ideal.coefficients.iter().map(enclose));
+    series::translate(
+        &mut moved,
+        &(enclose(&real::exact(to)) - &enclose(&real::exact(from))),
+    );
+    moved.into_iter().map(|c| c.lo).collect()
 }

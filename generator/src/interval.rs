@@ -142,9 +142,9 @@ impl Interval {
         real::simplest(&at(fraction - leeway), &at(fraction + leeway))
     }
 
-    /// Two parts of about the same width. Kinks and 0/0 favour short numbers, so the cut does too.
+    /// Two parts of comparable width. Kinks and 0/0 favour short numbers, so the cut does too.
     pub fn halves(&self) -> [Self; 2] {
-        let cut = self.near(0.5, 0.0625);
+        let cut = self.near(0.5, 0.24);
         [(self.lo.clone(), cut.clone()), (cut, self.hi.clone())].map(|(lo, hi)| Self { lo, hi })
     }
 

@@ -28,6 +28,23 @@ pub struct Jet {
 impl Expression {
     /// Expands about `origin`, which lies in `span`.
     pub fn expand(&self, origin: &Float, span: &Interval, terms: usize, precision: u32) -> Jet {
+        self.expand_with_spare(origin, span, terms, precision).0
+    }
+
+    /// Whether a 0/0 at `x` divides out.
+    pub fn is_removable_at(&self, x: &Float) -> bool {
+        let (jet, spare) = self.expand_with_spare(x, &Interval::point(x.prec(), x), 1, 127);
+        spare > 0 && jet.at[0].is_finite()
+    }
+
+    /// The expansion, and how many more terms it had to start with to make up for 0/0.
+    fn expand_with_spare(
+        &self,
+        origin: &Float,
+        span: &Interval,
+        terms: usize,
+        precision: u32,
+    ) -> (Jet, usize) {
         let ends = span.lo.prec().max(span.hi.prec());
         let precision = precision.max(origin.prec()).max(ends);
         // Over a span, the width of x swamps the last word of precision, unless the span is narrow.
@@ -50,7 +67,7 @@ impl Expression {
             };
             let jet = expansion.run(&self.operations);
             if jet.terms >= terms || expansion.cancelled <= spare || spare >= MAX_CANCELLED {
-                return jet;
+                return (jet, spare);
             }
             spare = expansion.cancelled.min(MAX_CANCELLED);
         }
@@ -64,8 +81,12 @@ impl Expression {
             Operation::Call(Erfcx | Gamma | Lgamma, _) | Operation::Erfcinv(..) => {
                 4000.0 + square * (4.0 + terms as f64 / 6.0)
             }
-            Operation::Call(..) | Operation::Power(..) => 400.0 + 2.0 * square,
-            _ => 10.0 + square / 2.0,
+            Operation::Power(_, n) if matches!(&self.operations[*n], Operation::Binary(n) if *n.as_abs() < 64) => {
+                100.0 + square / 4.0
+            }
+            Operation::Call(..) | Operation::Power(..) => 400.0 + square,
+            Operation::Multiply(..) | Operation::Divide(..) => 10.0 + square / 2.0,
+            _ => terms as f64,
         };
         let words = f64::from(precision) / 128.0;
         self.operations.iter().map(products).sum::<f64>() * words * words.sqrt()

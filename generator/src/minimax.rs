@@ -15,6 +15,8 @@ use crate::residual::Residual;
 
 /// By how many bits the model must be more accurate than the minimax error.
 const MARGIN: f64 = 23.0;
+/// An error this many bits below the function counts as none, unless Taylor terms say otherwise.
+const DEEP: f64 = 200.0;
 /// No error is resolved more than this many bits below the function. An f64 could not state it.
 const DEEPEST: f64 = 1100.0;
 
@@ -36,21 +38,21 @@ pub fn solve(problem: Problem, basis: &Basis) -> Result<(Model, Minimax), Obstac
         let mut ideal = match attempt(bits).or_else(|_| attempt(2.0 * bits + 64.0)) {
             Ok(ideal) => ideal,
             Err(x) => fail!(
-                "the exchange does not settle near x = {}; try another degree or other monomials, \
-                 or a finer --partition",
+                "the exchange does not settle near x = {}, as happens when the monomials cannot \
+                 follow the function; try --degree in place of --monomials, or a finer --partition",
                 show(x)
             ),
         };
         let found = real::log2(&ideal.error);
         if found < tolerance + MARGIN {
-            let floor = forecast.floor();
-            if error > floor {
-                let is_resolved = found > tolerance + 2.0;
-                error = floor.max(if is_resolved {
-                    found
-                } else {
-                    2.0 * tolerance - size
-                });
+            let is_resolved = found > tolerance + 2.0;
+            let next = forecast.floored(if is_resolved {
+                found
+            } else {
+                2.0 * tolerance - size
+            });
+            if next < error {
+                error = next;
                 continue;
             }
             ideal.error = real::exact(0.0);
@@ -132,19 +134,26 @@ impl<'a> Forecast<'a> {
             None => self.size - 10.0,
             Some([middle, worst]) if middle.is_finite() && middle >= worst - 10.0 => middle,
             // The middle may be much flatter than the rest.
-            Some([middle, _]) => (middle - 3.0).max(self.size - 64.0),
+            Some([middle, worst]) => (middle - 3.0)
+                .max(worst.min(self.size) - 64.0)
+                .max(self.size - DEEP),
         };
         guess.max(self.size - DEEPEST).min(self.size - 6.0)
     }
 
-    /// An error below this counts as none: the function is a polynomial, perhaps in disguise.
-    fn floor(&self) -> f64 {
-        match self.estimates(1279) {
-            Some([middle, _]) if middle.is_finite() => {
-                (middle - 32.0).clamp(self.size - DEEPEST, self.size - 200.0)
-            }
-            _ => self.size - 200.0,
+    /// Raises `error` to the least that is worth resolving. Below that the function is a polynomial,
+    /// perhaps in disguise.
+    fn floored(&self, error: f64) -> f64 {
+        let deep = self.size - DEEP;
+        if error >= deep {
+            return error;
         }
+        error.max(match self.estimates(1279) {
+            Some([middle, _]) if middle.is_finite() => {
+                (middle - 32.0).clamp(self.size - DEEPEST, deep)
+            }
+            _ => deep,
+        })
     }
 }
 
@@ -154,9 +163,9 @@ fn drop_needless_terms(model: &Model, basis: &Basis, ideal: &mut Minimax) {
     let precision = ideal.precision();
     let mut sizes = vec![f64::NEG_INFINITY; basis.monomials.len()];
     for sample in &ideal.reference {
-        let z = real::log2(&Float::with_val(53, &sample.x - basis.center)).max(-1e6);
+        let (weight, z) = sample.log2_weight_and_distance(basis.center);
         for (size, &j) in sizes.iter_mut().zip(&basis.monomials) {
-            *size = size.max(real::log2(&sample.weight) + (j - basis.deflation) as f64 * z);
+            *size = size.max(weight + (j - basis.deflation) as f64 * z);
         }
     }
     let small =

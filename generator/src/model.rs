@@ -2,6 +2,7 @@
 //! the piece. The exchange, the rounding and the proof all work on it, so the expression itself is
 //! expanded only once a cell, and no feature of it can hide between samples.
 
+use std::cell::OnceCell;
 use std::f64::consts::PI;
 
 use rug::{Float, float::Round};
@@ -42,6 +43,14 @@ pub struct Sample {
     pub x: Float,
     pub value: Float,
     pub weight: Float,
+}
+
+impl Sample {
+    /// The distance from `center` is kept finite, so that its zeroth power is 1.
+    pub fn log2_weight_and_distance(&self, center: f64) -> (f64, f64) {
+        let distance = Float::with_val(53, &self.x - center);
+        (real::log2(&self.weight), real::log2(&distance).max(-1e6))
+    }
 }
 
 impl Cell {
@@ -92,6 +101,7 @@ impl Model {
             precision: real::precision(bits + 16.0),
             work: 0.0,
             limits: Vec::new(),
+            removable_point: OnceCell::new(),
             model: Self {
                 cells: Vec::new(),
                 tolerance,
@@ -208,6 +218,7 @@ struct Builder<'a> {
     work: f64,
     /// Singular points at which there seems to be a finite limit.
     limits: Vec<Float>,
+    removable_point: OnceCell<Option<Float>>,
     model: Model,
 }
 
@@ -216,17 +227,44 @@ struct Site<'a> {
     span: &'a Interval,
     origin: Float,
     radius: Float,
+    /// The span, stretched to the origin if that lies outside it.
+    hull: Interval,
 }
 
 impl<'a> Site<'a> {
     fn new(span: &'a Interval, origin: Float) -> Self {
         let up = |distance| Float::with_val_round(53, distance, Round::Up).0;
         let radius = up(&span.hi - &origin).max(&up(&origin - &span.lo));
+        let hull = Interval {
+            lo: if origin < span.lo { &origin } else { &span.lo }.clone(),
+            hi: if origin > span.hi { &origin } else { &span.hi }.clone(),
+        };
         Self {
             span,
             origin,
             radius,
+            hull,
         }
+    }
+
+    /// Rewrites a polynomial in the t of `source` in this site's t. About an end of the span, the
+    /// coefficients of a rippling error would be too large for f64 to sum.
+    fn adopt(&self, mut polynomial: Series, source: &Self) -> Series {
+        if self.origin != source.origin {
+            let precision = polynomial[0].precision();
+            let unit = Interval::point(precision, &source.radius);
+            let offset = Interval::new(
+                precision,
+                &self.origin - &source.origin,
+                &self.origin - &source.origin,
+            );
+            series::translate(&mut polynomial, &(&offset / &unit));
+            series::dilate(
+                &mut polynomial,
+                &(&Interval::point(precision, &self.radius) / &unit),
+            );
+        }
+        polynomial
     }
 }
 
@@ -258,13 +296,25 @@ impl Builder<'_> {
 
     /// The cell for this span, unless it has to be split.
     fn cell(&mut self, span: &Interval, depth: u32) -> Result<Option<Cell>, Obstacle> {
-        let mut cell = self.expand_cell(Site::new(span, span.near(0.5, 0.004)), false);
+        let middle = Site::new(span, span.near(0.5, 0.004));
+        let mut cell = self.expand_cell(&middle, Some(&middle));
         if cell
             .as_ref()
             .is_err_and(|misfit| *misfit != Misfit::TooWide)
         {
             // 0/0 divides out only about the very point, which is most often a short number.
-            cell = self.expand_cell(Site::new(span, real::simplest(&span.lo, &span.hi)), false);
+            cell = self.expand_cell(
+                &middle,
+                Some(&Site::new(span, real::simplest(&span.lo, &span.hi))),
+            );
+        }
+        if cell.is_err()
+            && let Some(point) = self.removable_point().filter(|point| !span.contains(point))
+        {
+            // Beside a 0/0, remainders are far too wide unless the expansion is about that point.
+            cell = self
+                .expand_cell(&middle, Some(&Site::new(span, point)))
+                .or(cell);
         }
         if cell
             .as_ref()
@@ -293,14 +343,24 @@ impl Builder<'_> {
                     self.limits.extend(limit?);
                 }
             } else if depth > 32 {
-                cell = self.expand_cell(Site::new(span, span.near(0.5, 0.004)), true);
+                cell = self.expand_cell(&middle, None);
                 self.model.proved &= cell.is_err();
             }
         }
         Ok(cell.ok())
     }
 
-    fn expand_cell(&mut self, site: Site, by_samples: bool) -> Result<Cell, Misfit> {
+    /// The shortest number in or near the piece, if the function has a 0/0 there.
+    fn removable_point(&self) -> Option<Float> {
+        let find = || {
+            Some(self.problem.span().near(0.5, 2.0))
+                .filter(|x| self.problem.function.is_removable_at(x))
+        };
+        self.removable_point.get_or_init(find).clone()
+    }
+
+    /// The cell about `site`, from an expansion about `source`, or else from samples.
+    fn expand_cell(&mut self, site: &Site, source: Option<&Site>) -> Result<Cell, Misfit> {
         let Problem {
             function,
             weight,
@@ -310,11 +370,11 @@ impl Builder<'_> {
         let relative = self.problem.is_relative();
         let mut tolerance = self.model.tolerance;
         let mut enclose = |expression, forbid_zero, allowance: &dyn Fn(&[Interval]) -> f64| {
-            if by_samples {
-                self.bridge(expression, site.span, allowance)
-            } else {
-                self.enclose(expression, &site, forbid_zero, allowance)
-            }
+            let Some(source) = source else {
+                return self.bridge(expression, site.span, allowance);
+            };
+            let polynomial = self.enclose(expression, source, forbid_zero, allowance)?;
+            Ok(site.adopt(polynomial, source))
         };
         let mut multiplier = None;
         if let Weight::Given(weight) = weight {
@@ -347,11 +407,7 @@ impl Builder<'_> {
                 });
             }
         }
-        let Site {
-            span,
-            origin,
-            radius,
-        } = site;
+        let (span, origin, radius) = (site.span, site.origin.clone(), site.radius.clone());
         let t = &(Interval::new(53, &span.lo - &origin, &span.hi - &origin))
             / &Interval::point(53, &radius);
         let ends = [t.lo.to_f64_round(Round::Down), t.hi.to_f64_round(Round::Up)];
@@ -378,7 +434,7 @@ impl Builder<'_> {
         let slot = usize::from(std::ptr::eq(expression, self.problem.function));
         let mut precision = self.precision;
         loop {
-            let mut jet = expression.expand(&site.origin, site.span, self.terms[slot], precision);
+            let mut jet = expression.expand(&site.origin, &site.hull, self.terms[slot], precision);
             self.work += expression.cost(jet.terms, jet.at[0].precision());
             let radius = Interval::point(jet.at[0].precision(), &site.radius);
             series::dilate(&mut jet.at, &radius);

@@ -9,7 +9,7 @@ use crate::form::Form;
 use crate::interval::Interval;
 
 use crate::number::show;
-use crate::options::{Center, ConstantTerm};
+use crate::options::Center;
 use crate::partition::Extent;
 use crate::problem::{Obstacle, Problem, Weight};
 
@@ -45,9 +45,8 @@ impl Fitter {
         {
             return Ok(piece);
         }
-        let may_nudge =
-            is_free && basis.center != 0.0 && self.form.constant_term == ConstantTerm::Plain;
-        let root = match self.fit_to(&self.function, extent, basis.clone(), may_nudge) {
+
+        let root = match self.fit_to(&self.function, extent, basis.clone(), is_free) {
             Err(Obstacle::Zero(root)) => root,
             Err(Obstacle::Other(error)) => return Err(error),
             Ok(piece) => return Ok(piece),
@@ -123,7 +122,7 @@ impl Fitter {
         function: &Expression,
         extent: &Extent,
         mut basis: Basis,
-        may_nudge: bool,
+        is_center_free: bool,
     ) -> Result<Piece, Obstacle> {
         let [lo, hi] = extent.reach;
         let problem = Problem {
@@ -133,8 +132,8 @@ impl Fitter {
             hi,
         };
         let (model, mut ideal) = minimax::solve(problem, &basis)?;
-        if may_nudge {
-            basis.center = center::nudge(basis.center, &mut ideal, extent, self.form.float_type);
+        if is_center_free {
+            basis.center = center::refine(basis.center, &mut ideal, extent, self.form);
         }
         let nearest = self.form.nearest(&ideal.coefficients);
         let rounding = Rounding {

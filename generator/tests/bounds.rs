@@ -63,7 +63,7 @@ fn every_function_is_bounded_tightly() {
 
 #[test]
 fn awkward_regions_are_bounded_tightly() {
-    let cases: [(&str, &str, Oracle); 18] = [
+    let cases: [(&str, &str, Oracle); 19] = [
         ("acosh(x)", "1.5,2", Float::acosh),
         ("cbrt(x)", "-3,-1", Float::cbrt),
         ("x^x", "0.5,2", |x| x.clone().pow(x)),
@@ -81,6 +81,9 @@ fn awkward_regions_are_bounded_tightly() {
             erfcinv(x.clone()) / (1 - x)
         }),
         ("log(erfc(x))/x", "-0.25,0.5", |x| x.clone().erfc().ln() / x),
+        ("(1-cos(x))/x^2", "1e-300,1", |x| {
+            (1 - Float::with_val(2400, &x).cos()) / x.square()
+        }),
         // Zeros of the function, under relative error.
         ("log(x)", "0.5,2", Float::ln),
         ("exp(x)-1-x", "-1,0.5", |x| x.clone().exp_m1() - x),

@@ -80,12 +80,12 @@ fn cancellation_in_the_expression_raises_the_precision() {
         "degree = 5; error = 'absolute'",
         1.1295698023e-6,
     );
-    // The first term left out is x²/120.
-    let expected = 2.0 * 0.25e-20_f64.powi(2) / 120.0;
+    // The first term left out is x³/720.
+    let expected = 2.0 * 2.25e-30_f64.powi(3) / 720.0;
     assert_minimax(
         "(exp(x)-1-x-x^2/2)/x^3",
-        "1e-20,2e-20",
-        "degree = 1; error = 'absolute'",
+        "1e-30,1e-29",
+        "degree = 2; error = 'absolute'",
         expected,
     );
 }
@@ -167,6 +167,15 @@ fn errors_alternate_at_kinks_cusps_and_removable_points() {
             signs.len()
         );
     }
+}
+
+#[test]
+fn every_degree_converges_with_a_removable_point_at_an_end() {
+    let error = |degree| {
+        fit("(1-cos(x))/x^2", "0,1", &format!("degree = {degree}")).pieces[0].minimax_error
+    };
+    let errors = Vec::from_iter((0..=24).map(error));
+    assert!(errors.is_sorted_by(|a, b| a > b && *b > 0.0), "{errors:?}");
 }
 
 #[test]

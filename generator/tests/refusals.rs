@@ -64,6 +64,17 @@ fn a_zero_that_relative_error_cannot_have_is_refused() {
 }
 
 #[test]
+fn an_exchange_that_does_not_converge_gives_no_result() {
+    // No even polynomial beats 0 for an odd function, and countless ones tie with it.
+    assert_refused(
+        "x^7-x",
+        "-1,1",
+        "monomials = [0, 2, 4, 6]; error = 'absolute'",
+        "does not settle",
+    );
+}
+
+#[test]
 fn a_bad_request_is_refused_by_name() {
     for (domain, keys, words) in [
         ("1,1", "degree = 3", "is empty"),

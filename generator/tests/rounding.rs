@@ -81,7 +81,7 @@ fn the_automatic_centre_subtracts_exactly() {
         ("-1,5", "uniform:5"),
     ] {
         for piece in fit(
-            "2+atan(x)",
+            "exp(x/8)",
             domain,
             &format!("degree = 9; type = 'f32'; partition = '{partition}'"),
         )
@@ -130,5 +130,19 @@ fn a_scale_has_half_the_significant_bits() {
         for piece in fit("exp(x)", "0,1", &keys).pieces {
             assert!(piece.scale.unwrap().to_bits().trailing_zeros() >= 53 - bits);
         }
+    }
+}
+
+#[test]
+fn the_automatic_centre_is_the_middle_where_powers_of_x_would_cancel() {
+    let table = fit("sqrt(x)", "0,1", "degree = 24; error = 'absolute'");
+    let piece = &table.pieces[0];
+    for x in points(piece, 100) {
+        let value = piece
+            .coefficients
+            .iter()
+            .rev()
+            .fold(0.0, |sum, c| sum * (x - piece.center) + c);
+        assert!((value - x.sqrt()).abs() < 1.001 * piece.minimax_error);
     }
 }
