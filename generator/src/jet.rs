@@ -66,7 +66,8 @@ impl Expression {
                 jets: Vec::with_capacity(self.operations.len()),
             };
             let jet = expansion.run(&self.operations);
-            if jet.terms >= terms || expansion.cancelled <= spare || spare >= MAX_CANCELLED {
+            let is_complete = jet.terms >= terms && !jet.at[0].is_undefined();
+            if is_complete || expansion.cancelled <= spare || spare >= MAX_CANCELLED {
                 return (jet, spare);
             }
             spare = expansion.cancelled.min(MAX_CANCELLED);
