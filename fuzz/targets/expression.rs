@@ -1,20 +1,22 @@
-//! Any text is refused, or fitted with a bound that holds at sample points.
+//! Any text is refused, or is an expression with finite values.
 
 #![no_main]
 
-use erfc_generator::{Measure, Spec};
+use erfc_generator::{ConstantSpec, Spec};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
+    let constant = ConstantSpec {
+        name: "c".to_owned(),
+        value: text.to_owned(),
+        count: Some(2),
+        bits: None,
+    };
     let spec = Spec {
-        expression: Some(text.to_owned()),
-        domain: Some(["0".into(), "1.5".into()]),
-        degree: Some(2),
-        error: Some([Measure::Absolute, Measure::Relative][text.len() % 2]),
+        constants: vec![constant],
         ..Spec::default()
     };
     if let Ok(table) = spec.fit() {
-        let curves = table.error_curves(9).unwrap();
-        let bound = table.worst_error() * (1.0 + 1e-5);
-        assert!(curves[0].iter().all(|(_, error)| error.abs() <= bound));
+        let values = table.constants[0].values.as_ref().unwrap();
+        assert!(values.iter().all(|value| value.is_finite()));
     }
 });

@@ -2,7 +2,7 @@
 
 use rug::{Float, ops::Pow};
 
-use crate::model::Sample;
+use crate::cell::Sample;
 
 /// The polynomials Σ cⱼ·(x − `center`)ʲ over the j in `monomials`, which ascend.
 #[derive(Clone)]

@@ -5,7 +5,7 @@ use rug::Float;
 
 use crate::error::Result;
 use crate::interval::Interval;
-use crate::model::chebyshev_points;
+
 use crate::problem::Weight;
 use crate::table::{Piece, Table};
 use crate::{parser, real};
@@ -46,7 +46,8 @@ impl Table {
                 let error = weighted(&function.value_until(&real::exact(x), is_sharp));
                 Some((x, error.middle().to_f64())).filter(|(_, error)| error.is_finite())
             };
-            let points = chebyshev_points([piece.lo, piece.hi], samples.max(2) - 1).take(samples);
+            let points =
+                real::chebyshev_points([piece.lo, piece.hi], samples.max(2) - 1).take(samples);
             points
                 .map(|x| x.clamp(piece.lo, piece.hi))
                 .filter_map(error_at)

@@ -37,13 +37,14 @@ pub const C_TEMPLATE: &str = include_str!("../templates/table.c.tera");
 pub const REPORT_TEMPLATE: &str = include_str!("../templates/report.txt.tera");
 
 /// Keywords of Rust and C, and functions that C compilers know without being told.
-const TAKEN: &str = "abstract alignas alignof as asm async auto await become bool box break case \
-    ceil char const constexpr continue crate default do double dyn else enum extern fabs false final \
-    float floor fma fn for gen goto hypot if impl in index inline int j0 j1 jn let logb long loop \
-    macro main match mod move mut nan null nullptr override pow priv pub ref register restrict \
-    return rint round self short signed sizeof static static_assert struct super switch tgamma \
-    thread_local trait true trunc try type typedef typeof union unsafe unsigned unsized use virtual \
-    void volatile where while y0 y1 yield yn";
+const TAKEN: &str = "\
+    abstract alignas alignof as asm async auto await become bool box break case ceil char const \
+    constexpr continue crate default do double dyn else enum extern fabs false final float floor \
+    fma fn for gen goto hypot if impl in index inline int j0 j1 jn let logb long loop macro main \
+    match mod move mut nan null nullptr override pow priv pub ref register restrict return rint \
+    round self short signed sizeof static static_assert struct super switch tgamma thread_local \
+    trait true trunc try type typedef typeof union unsafe unsigned unsized use virtual void \
+    volatile where while y0 y1 yield yn";
 
 impl Table {
     /// Renders the table through the source text of a Tera template. The manual's page on the
@@ -110,6 +111,7 @@ impl Table {
             .windows(2)
             .rev()
             .map(|pair| (pair[1], pair[1] - pair[0]));
+        let step = |(power, gap)| json!({ "power": power, "gap": gap });
         let mut context = json!({
             "format": self.format,
             "name": comment_safe(&self.name),
@@ -118,7 +120,7 @@ impl Table {
             "type": self.float_type,
             "degree": self.degree,
             "monomials": monomials,
-            "horner": Vec::from_iter(steps.clone().map(|(power, gap)| json!({ "power": power, "gap": gap }))),
+            "horner": Vec::from_iter(steps.clone().map(step)),
             "powers": BTreeSet::from_iter(steps.map(|(_, gap)| gap).filter(|&gap| gap > 1)),
             "measure": self.measure,
             "weight": self.weight.as_deref().map(comment_safe),

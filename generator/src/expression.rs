@@ -43,6 +43,14 @@ impl Expression {
         self.push(Operation::Binary(real::exact(value)))
     }
 
+    /// The number at a position, if that holds a binary literal.
+    pub fn literal(&self, position: usize) -> Option<&Float> {
+        match &self.operations[position] {
+            Operation::Binary(value) => Some(value),
+            _ => None,
+        }
+    }
+
     /// This expression over (x − `root`)^`order`.
     pub fn deflated(&self, root: f64, order: usize) -> Self {
         let mut result = self.clone();

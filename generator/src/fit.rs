@@ -148,7 +148,8 @@ impl Spec {
             None => fail!("--monomials is empty; list the powers, as in 1,3,5"),
             Some(&degree) if degree > MAX_DEGREE => {
                 fail!(
-                    "degree {degree} is past the limit of {MAX_DEGREE}; lower it and use a finer --partition"
+                    "degree {degree} is past the limit of {MAX_DEGREE}; lower it and use a \
+                     finer --partition"
                 )
             }
             Some(&degree) if degree < self.lowest_degree() => {
@@ -186,7 +187,8 @@ impl Spec {
         let ends = [end(lo, Round::Up, 1)?, end(hi, Round::Down, -1)?];
         if ends[0] >= ends[1] {
             fail!(
-                "the domain from {} to {} is empty in {}; give the low end first, and the high end above it",
+                "the domain from {} to {} is empty in {}; give the low end first, and the high \
+                 end above it",
                 show(ends[0]),
                 show(ends[1]),
                 self.float_type

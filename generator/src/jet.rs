@@ -82,7 +82,7 @@ impl Expression {
             Operation::Call(Erfcx | Gamma | Lgamma, _) | Operation::Erfcinv(..) => {
                 4000.0 + square * (4.0 + terms as f64 / 6.0)
             }
-            Operation::Power(_, n) if matches!(&self.operations[*n], Operation::Binary(n) if *n.as_abs() < 64) => {
+            Operation::Power(_, n) if self.literal(*n).is_some_and(|n| *n.as_abs() < 64) => {
                 100.0 + square / 4.0
             }
             Operation::Call(..) | Operation::Power(..) => 400.0 + square,

@@ -16,6 +16,7 @@ mod special;
 
 // One piece: model, fit, round, bound.
 mod basis;
+mod cell;
 mod center;
 mod form;
 mod lattice;
@@ -28,6 +29,7 @@ mod remez;
 mod residual;
 mod rounding;
 mod singularity;
+mod tiling;
 
 // A table: what is asked for, and what is found.
 mod constants;

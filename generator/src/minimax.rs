@@ -22,7 +22,8 @@ const DEEPEST: f64 = 1100.0;
 
 /// The minimax polynomial, and a model that is fine enough for it.
 ///
-/// How fine that is depends on the answer, so this starts from a guess and goes round again if need be.
+/// How fine that is depends on the answer, so this starts from a guess and goes round again if need
+/// be.
 pub fn solve(problem: Problem, basis: &Basis) -> Result<(Model, Minimax), Obstacle> {
     let degree = basis.degree() - basis.deflation;
     let forecast = Forecast::new(problem, degree);
@@ -141,8 +142,8 @@ impl<'a> Forecast<'a> {
         guess.max(self.size - DEEPEST).min(self.size - 6.0)
     }
 
-    /// Raises `error` to the least that is worth resolving. Below that the function is a polynomial,
-    /// perhaps in disguise.
+    /// Raises `error` to the least that is worth resolving. Below that the function is a
+    /// polynomial, perhaps in disguise.
     fn floored(&self, error: f64) -> f64 {
         let deep = self.size - DEEP;
         if error >= deep {

@@ -91,7 +91,7 @@ macro_rules! by_name {
             type Err = Error;
             fn from_str(text: &str) -> Result<Self, Error> {
                 ValueEnum::from_str(text.trim(), true).or_else(|_| {
-                    let names: Vec<_> = Self::value_variants().iter().map(Self::to_string).collect();
+                    let names = Vec::from_iter(Self::value_variants().iter().map(Self::to_string));
                     fail!("{text:?} is not known; choose from {}", names.join(", "))
                 })
             }

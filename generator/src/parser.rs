@@ -306,11 +306,10 @@ impl<'a> Parser<'a> {
 
     /// The logarithm of an operand, taken without a round trip if that is an exponential.
     fn logarithm(&mut self, operand: usize) -> usize {
-        let operations = &self.output.operations;
-        match operations[operand] {
+        let is_positive = |base| self.output.literal(base).is_some_and(|base| *base > 0);
+        match self.output.operations[operand] {
             Operation::Call(Exp, exponent) => exponent,
-            Operation::Power(base, exponent) if matches!(&operations[base], Operation::Binary(b) if *b > 0) =>
-            {
+            Operation::Power(base, exponent) if is_positive(base) => {
                 let rate = self.logarithm(base);
                 self.output.push(Operation::Multiply(exponent, rate))
             }

@@ -24,8 +24,8 @@ pub enum Partition {
     /// One piece.
     #[default]
     Single,
-    /// Cuts at 2^(n/K) − 1, for this K of 1 to 64. Each piece also serves 4ε(x + 1) beyond a cut, so
-    /// that it may be picked by the exponent of a rounded (x + 1)^K.
+    /// Cuts at 2^(n/K) − 1, for this K of 1 to 64. Each piece also serves 4ε(x + 1) beyond a cut,
+    /// so that it may be picked by the exponent of a rounded (x + 1)^K.
     Log(u32),
     /// This many pieces of equal width.
     Uniform(u32),
@@ -102,13 +102,15 @@ impl Partition {
                 break;
             } else if cuts.len() >= MAX_PIECES {
                 fail!(
-                    "{self} makes more than the limit of {MAX_PIECES} pieces; use a coarser --partition"
+                    "{self} makes more than the limit of {MAX_PIECES} pieces; use a coarser \
+                     --partition"
                 );
             } else if cut > cuts[cuts.len() - 1] {
                 cuts.push(cut);
             } else if cuts.len() > 1 || matches!(self, Self::Uniform(_)) {
                 fail!(
-                    "{self} cuts finer than {float_type} can near x = {}; use a coarser --partition",
+                    "{self} cuts finer than {float_type} can near x = {}; use a coarser \
+                     --partition",
                     show(cut)
                 );
             }
@@ -195,7 +197,8 @@ impl FromStr for Partition {
             ("binade", Some(Ok(bits))) => Self::Binade(bits),
             ("grid", Some(Ok(bits))) => Self::Grid(bits),
             _ => fail!(
-                "{text:?} is not a partition; choose from single, log:K, uniform:N, binade:BITS, grid:BITS, adaptive"
+                "{text:?} is not a partition; choose from single, log:K, uniform:N, \
+                 binade:BITS, grid:BITS, adaptive"
             ),
         }
         .check()

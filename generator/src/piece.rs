@@ -63,8 +63,8 @@ impl Fitter {
         }
         if root != basis.center && !is_free {
             fail!(
-                "{text} is zero at x = {}, so relative error needs the centre there, not at {}; use \
-                 --center auto with a --degree, or --error absolute",
+                "{text} is zero at x = {}, so relative error needs the centre there, not at {}; \
+                 use --center auto with a --degree, or --error absolute",
                 show(root),
                 show(basis.center)
             );

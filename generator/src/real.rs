@@ -1,4 +1,4 @@
-//! Small operations on MPFR numbers.
+//! Small operations on real numbers.
 
 use rug::{Assign, Float, float::Round};
 
@@ -67,4 +67,12 @@ pub fn horner<'a>(coefficients: impl DoubleEndedIterator<Item = &'a Float>, z: &
     coefficients
         .rev()
         .fold(Float::new(z.prec()), |sum, c| sum * z + c)
+}
+
+/// The extrema of the Chebyshev polynomial of degree `gaps`, moved to lie between `ends`.
+pub fn chebyshev_points(ends: [f64; 2], gaps: usize) -> impl Iterator<Item = f64> {
+    (0..=gaps).map(move |i| {
+        let fraction = (1.0 - libm::cos(std::f64::consts::PI * i as f64 / gaps as f64)) / 2.0;
+        ends[0] * (1.0 - fraction) + ends[1] * fraction
+    })
 }

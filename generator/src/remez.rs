@@ -9,9 +9,10 @@
 use rug::Float;
 
 use crate::basis::Basis;
-use crate::model::{Model, Sample, chebyshev_points};
+use crate::cell::Sample;
+use crate::model::Model;
 use crate::problem::{Problem, Weight};
-use crate::real;
+use crate::real::{self, chebyshev_points};
 use crate::residual::{self, Residual};
 
 const MAX_ROUNDS: usize = 200;

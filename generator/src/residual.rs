@@ -6,8 +6,9 @@
 use rug::Float;
 
 use crate::basis::Basis;
+use crate::cell::Cell;
 use crate::interval::Interval;
-use crate::model::{Cell, Model, chebyshev_points};
+use crate::model::Model;
 use crate::polynomial::{Polynomial, SAFETY};
 use crate::{real, series};
 
@@ -114,7 +115,7 @@ impl<'a> Arc<'a> {
             .coefficients
             .iter()
             .rposition(|c| c.abs() > least);
-        let points = chebyshev_points(self.cell.ends, 3 * degree.unwrap_or(0) + 4);
+        let points = real::chebyshev_points(self.cell.ends, 3 * degree.unwrap_or(0) + 4);
         let samples: Vec<_> = points.map(|t| (t, self.at(t))).collect();
         let mut peaks = Vec::new();
         for (i, &(t, error)) in samples.iter().enumerate() {

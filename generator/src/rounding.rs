@@ -7,8 +7,9 @@ use nalgebra::{DMatrix, DVector};
 use rug::Float;
 
 use crate::basis::Basis;
+use crate::cell::Sample;
 use crate::form::{Form, Stored};
-use crate::model::{Model, Sample, chebyshev_points};
+use crate::model::Model;
 use crate::problem::Problem;
 use crate::remez::Minimax;
 use crate::residual::Residual;
@@ -106,7 +107,7 @@ impl<'a> Search<'a> {
         let x = |fraction| {
             (Float::with_val(precision, problem.hi) - problem.lo) * fraction + problem.lo
         };
-        let mut places: Vec<_> = chebyshev_points([0.0, 1.0], 5 * basis.degree() + 8)
+        let mut places: Vec<_> = real::chebyshev_points([0.0, 1.0], 5 * basis.degree() + 8)
             .map(x)
             .collect();
         // The rounding of the constant term shows in full at the centre.
@@ -123,7 +124,8 @@ impl<'a> Search<'a> {
         };
         let reaches = Vec::from_iter((0..basis.monomials.len()).map(reach));
         let hope = (nearest_error.clone() >> 30u32).max(&ideal.error);
-        // A term may change by a part of its own size, or by so little that evaluating it is harmless.
+        // A term may change by a part of its own size, or by so little that evaluating it is
+        // harmless.
         let rate = |(&j, reach): (&usize, &Float)| {
             let term = reach.clone() * &*ideal.coefficients[j].as_abs();
             (hope.clone() * 4u32 / term).min(&real::exact(8.0 * rounding.form.float_type.epsilon()))

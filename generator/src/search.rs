@@ -161,7 +161,8 @@ fn out_of_reach(piece: &Piece, target: f64) -> Error {
         "raise --target-error, or use a finer --partition"
     };
     Error(format!(
-        "an error of {} is out of reach on [{}, {}], where degree {} gives {} (minimax {}); {way_out}",
+        "an error of {} is out of reach on [{}, {}], where degree {} gives {} (minimax {}); \
+         {way_out}",
         show_error(target),
         show(piece.lo),
         show(piece.hi),

@@ -75,7 +75,8 @@ fn approach(
         fail!("{text} overflows at x = {x}; narrow --domain");
     } else if change(1) > (change(0) - 1.0).max(nearest - 60.0) {
         fail!(
-            "{text} has a pole or no limit at x = {x}; keep --domain away from it, or multiply it out"
+            "{text} has a pole or no limit at x = {x}; keep --domain away from it, or multiply \
+             it out"
         );
     }
     Ok(())
