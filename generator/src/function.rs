@@ -74,10 +74,14 @@ impl Function {
 
     /// The value at the low end, carried across `x` by the mean value theorem on ln |Γ|.
     fn gamma_image(self, x: &Interval) -> Interval {
-        let change = &special::digamma(x) * &Interval::new(x.precision(), 0, x.width());
-        if change.is_undefined() {
-            change
-        } else if self == Gamma {
+        if !special::suits_gamma(x) {
+            return Interval::undefined(x.precision());
+        }
+        let mut change = Interval::new(x.precision(), 0, x.width());
+        if !x.is_point() {
+            change = &change * &x.monotone(Float::digamma_round);
+        }
+        if self == Gamma {
             &Interval::of(Float::gamma_round, &x.lo) * &change.exp()
         } else {
             Interval::of(|x, round| x.ln_abs_gamma_round(round).1, &x.lo) + &change

@@ -145,27 +145,20 @@ fn rough_erfcinv(logarithm: f64) -> f64 {
     })
 }
 
-/// The digamma function, which rises between its poles. Undefined across a pole, and so far below
-/// zero that [`lgamma_series`] would take too long.
-pub fn digamma(x: &Interval) -> Interval {
-    let pole = x.lo <= 0 && x.lo.clone().ceil() <= x.hi;
-    if pole || x.lo < -10_000 || !x.is_finite() {
-        return Interval::undefined(x.precision());
-    }
-    x.monotone(Float::digamma_round)
+/// Whether `x` holds no pole of Γ, and is not so far below zero that [`lgamma_series`] would take
+/// too long. Digamma rises on such an interval.
+pub fn suits_gamma(x: &Interval) -> bool {
+    x.is_finite() && (x.lo > 0 || (x.lo > -10_000 && x.lo.clone().ceil() > x.hi))
 }
 
-/// The Taylor coefficients of ln |Γ| about every point of `x`, given the first.
+/// The Taylor coefficients of ln |Γ| about every point of an `x` that suits Γ, given the first.
 ///
 /// Coefficient k ≥ 2 is (−1)^k ζ(k, x)/k. Hurwitz's ζ comes from the Euler–Maclaurin formula, whose
 /// remainder lies between zero and the first term left out, since t^−k is completely monotone.
 pub fn lgamma_series(x: &Interval, value: Interval, terms: usize) -> Series {
     let precision = x.precision();
     let integer = |n: usize| Interval::integer(precision, n as i32);
-    let mut series = vec![value, digamma(x)];
-    if series[1].is_undefined() {
-        return series;
-    }
+    let mut series = vec![value, x.monotone(Float::digamma_round)];
     let mut sums = vec![integer(0); terms];
     let mut shifted = x.clone();
     while shifted.lo < precision / 2 + terms as u32 {
