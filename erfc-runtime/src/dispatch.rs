@@ -1,7 +1,7 @@
 //! Runs a chain of kernels with the best instruction set that the processor has.
 
 use crate::kernel::Kernel;
-use crate::lanes::{Isa, Lanes, Scalar, Vector, baseline};
+use crate::lanes::{Isa, Scalar, baseline};
 use crate::pipeline;
 use crate::real::Real;
 
@@ -45,41 +45,21 @@ fn scalar_rest<K: Kernel, T: Real, S: Isa>(isa: S, x: T) -> T {
     scalar_on::<K, T, S>(isa, x)
 }
 
+/// The shortest slice for which vectors pay. Only the widest vectors have more lanes.
+pub(crate) const SHORTEST: usize = 8;
+
 /// Writes the function `K` of `input`, or of `output` itself if there is none, to `output`.
-#[inline(never)]
+/// They have the same length, which is at least [`SHORTEST`].
+#[inline(always)]
 pub(crate) fn slice<K: Kernel, T: Real>(input: Option<&[T]>, output: &mut [T]) {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if let Some(avx2) = crate::cpu::avx2() {
         return match crate::cpu::avx512() {
-            Some(avx512) if fills(avx512, output) => vectors::<K, T, _>(avx512, input, output),
-            _ if fills(avx2, output) => vectors::<K, T, _>(avx2, input, output),
-            _ => one_by_one::<K, T, _>(avx2, input, output),
+            Some(avx512) if size_of_val(output) >= 64 => {
+                pipeline::run::<K, T, _>(avx512, input, output)
+            }
+            _ => pipeline::run::<K, T, _>(avx2, input, output),
         };
     }
-    if fills(baseline(), output) {
-        vectors::<K, T, _>(baseline(), input, output);
-    } else {
-        one_by_one::<K, T, _>(baseline(), input, output);
-    }
-}
-
-/// Whether `values` are enough for vectors to pay.
-#[inline(always)]
-fn fills<T: Real, S: Isa>(_: S, values: &[T]) -> bool {
-    values.len() >= Vector::<T, S>::LEN.max(8)
-}
-
-#[inline(never)]
-fn vectors<K: Kernel, T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: &mut [T]) {
-    isa.vectorize(
-        #[inline(always)]
-        move || pipeline::run::<K, T, S>(isa, input, output),
-    );
-}
-
-#[inline(never)]
-fn one_by_one<K: Kernel, T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: &mut [T]) {
-    for (at, y) in output.iter_mut().enumerate() {
-        *y = scalar_on::<K, T, S>(isa, input.map_or(*y, |input| input[at]));
-    }
+    pipeline::run::<K, T, _>(baseline(), input, output);
 }

@@ -115,6 +115,9 @@ macro_rules! forms {
                 if input.len() != output.len() {
                     $crate::forms::unequal_lengths(input.len(), output.len());
                 }
+                if input.len() < $crate::dispatch::SHORTEST {
+                    return output.iter_mut().zip(input).for_each(|(y, &x)| *y = super::$name(x));
+                }
                 T::pick_slice((slice_f32, slice_f64))(Some(input), output);
             }
 
@@ -128,6 +131,9 @@ macro_rules! forms {
             #[inline]
             pub fn $in_place<T: $crate::Float>(values: &mut [T]) {
                 use super::compiled::$name::{slice_f32, slice_f64};
+                if values.len() < $crate::dispatch::SHORTEST {
+                    return values.iter_mut().for_each(|x| *x = super::$name(*x));
+                }
                 T::pick_slice((slice_f32, slice_f64))(None, values);
             }
         )*}

@@ -1,10 +1,12 @@
 //! Sorts a mixture of arguments by kernel, so that each kernel runs on full vectors of its own.
 
+use core::mem::MaybeUninit;
+
 use fearless_simd::prelude::*;
 
-use crate::dispatch;
 use crate::kernel::Kernel;
 use crate::lanes::{Isa, Lanes, MAX_LANES, Vector};
+use crate::pipeline;
 use crate::real::Real;
 
 /// Arguments sorted at a time.
@@ -27,11 +29,16 @@ pub(crate) fn run<K: Kernel, T: Real, S: Isa>(
     isa.vectorize(
         #[inline(always)]
         move || {
-            let mut piles = [[T::from(0f32); ROUND + MAX_LANES]; 2];
+            let mut room = [MaybeUninit::uninit(); 2 * (ROUND + MAX_LANES)];
+            // Clearing all of it would take longer than a short slice does.
+            let room = &mut room[..2 * (output.len().min(ROUND) + MAX_LANES)];
+            room.fill(MaybeUninit::new(T::from(0f32)));
+            // SAFETY: every element was just written.
+            let piles = unsafe { &mut *(core::ptr::from_mut(room) as *mut [T]) };
             let mut done = 0;
             for output in output.chunks_mut(ROUND) {
                 let others =
-                    round::<K, T, S>(isa, input.map(|input| &input[done..]), output, &mut piles);
+                    round::<K, T, S>(isa, input.map(|input| &input[done..]), output, piles);
                 done += output.len();
                 if !is_worth_sorting(others, output.len() / Vector::<T, S>::LEN) {
                     break;
@@ -48,38 +55,42 @@ fn round<K: Kernel, T: Real, S: Isa>(
     isa: S,
     input: Option<&[T]>,
     output: &mut [T],
-    [own, others]: &mut [[T; ROUND + MAX_LANES]; 2],
+    piles: &mut [T],
 ) -> usize {
     let (lanes, length) = (Vector::<T, S>::LEN, output.len());
+    let (own, others) = piles.split_at_mut(piles.len() / 2);
+    let load = {
+        #[inline(always)]
+        |values: &[T]| Vector::<T, S>::load(isa, values)
+    };
+    let arguments = input.unwrap_or(output)[..length].chunks_exact(lanes);
+    if arguments.clone().all(
+        #[inline(always)]
+        |x| K::covers(load(x)).all_false(),
+    ) {
+        pipeline::run::<K::Rest, T, S>(isa, input.map(|input| &input[..length]), output);
+        return length;
+    }
+
     let mut owned = 0;
-    for (number, x) in input.unwrap_or(output)[..length]
-        .chunks_exact(lanes)
-        .enumerate()
-    {
-        let x = Vector::<T, S>::load(isa, x);
-        let covered = K::covers(x);
-        Vector::<T, S>(x.0.compress(covered)).store(&mut own[owned % ROUND..]);
-        Vector::<T, S>(x.0.compress(!covered))
-            .store(&mut others[(number * lanes - owned) % ROUND..]);
+    for (number, x) in arguments.enumerate() {
+        let (x, covered) = (load(x), K::covers(load(x)));
+        x.pack(covered, &mut own[owned..]);
+        x.pack(!covered, &mut others[number * lanes - owned..]);
         owned += covered.to_bitmask().count_ones() as usize;
     }
 
-    dispatch::slice::<K, T>(None, padded(own, owned, lanes));
-    dispatch::slice::<K::Rest, T>(None, padded(others, length - owned, lanes));
+    pipeline::run::<K, T, S>(isa, None, padded(own, owned, lanes));
+    pipeline::run::<K::Rest, T, S>(isa, None, padded(others, length - owned, lanes));
 
     let mut taken = 0;
     for (number, y) in output.chunks_exact_mut(lanes).enumerate() {
-        let covered = K::covers(Vector::<T, S>::load(
+        let covered = K::covers(load(input.map_or(y, |input| &input[number * lanes..])));
+        Vector::<T, S>::unpack(
             isa,
-            input.map_or(y, |input| &input[number * lanes..]),
-        ));
-        let other = Vector::<T, S>::load(isa, &others[(number * lanes - taken).min(ROUND)..])
-            .0
-            .expand(!covered);
-        Vector::<T, S>(
-            Vector::<T, S>::load(isa, &own[taken.min(ROUND)..])
-                .0
-                .expand_merge(covered, other),
+            covered,
+            &own[taken..],
+            &others[number * lanes - taken..],
         )
         .store(y);
         taken += covered.to_bitmask().count_ones() as usize;

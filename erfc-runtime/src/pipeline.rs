@@ -6,28 +6,51 @@ use core::slice::{from_raw_parts, from_raw_parts_mut};
 use fearless_simd::prelude::*;
 
 use crate::kernel::Kernel;
-use crate::lanes::{Isa, Lanes, Vector};
+use crate::lanes::{Isa, Lanes, Vector, prefetch};
 use crate::real::Real;
 use crate::{dispatch, mixed};
 
 /// How many vectors the first step runs ahead.
 const LEAD: usize = 16;
 
+/// Memory is asked for so many bytes ahead, while so many are left. Slices that fit in a cache only
+/// lose by it.
+const PREFETCH_AHEAD: usize = 4096;
+const PREFETCH_WHILE: usize = 1 << 20;
+
 /// Writes `K` of `input`, or of `output` itself if there is none, to `output`.
-/// They have the same length, which is at least one vector.
-#[inline(always)]
+/// They have the same length, which is zero or at least one vector.
+#[inline(never)]
 pub(crate) fn run<K: Kernel, T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: &mut [T]) {
+    if !output.is_empty() {
+        isa.vectorize(
+            #[inline(always)]
+            move || run_parts::<K, T, S>(isa, input, output),
+        );
+    }
+}
+
+/// Does a body of whole vectors, aligned if it is long, and then one overlapping vector at each end
+/// that the body does not reach.
+#[inline(always)]
+fn run_parts<K: Kernel, T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: &mut [T]) {
     let (lanes, length) = (Vector::<T, S>::LEN, output.len());
-    // A remainder is done as one more vector, which overlaps the one before it. Its arguments are
-    // set aside before any of them can be overwritten.
-    let last = Vector::<T, S>::load(isa, &input.unwrap_or(output)[length - lanes..]).0;
-    let mut done = 0;
-    while done < length {
+    // Set aside before any of them can be overwritten.
+    let arguments = input.unwrap_or(output);
+    let first = Vector::<T, S>::load(isa, arguments).0;
+    let last = Vector::<T, S>::load(isa, &arguments[length - lanes..]).0;
+
+    let misalignment = output.as_ptr().addr().wrapping_neg() / size_of::<T>() % lanes;
+    let mut start = if length > 64 * lanes { misalignment } else { 0 };
+    let mut done = start;
+    while start > 0 || done < length {
         let (input, places) = match (length - done) / lanes * lanes {
+            0 if done == length => (Some(first.as_slice()), 0..lanes),
             0 => (Some(last.as_slice()), length - lanes..length),
             whole => (input.map(|input| &input[done..]), done..done + whole),
         };
-        done = places.start + run_vectors::<K, T, S>(isa, input, &mut output[places]);
+        start = if done == length { 0 } else { start };
+        done = done.max(places.start + run_vectors::<K, T, S>(isa, input, &mut output[places]));
     }
 }
 
@@ -54,6 +77,7 @@ fn run_vectors<K: Kernel, T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: 
     for (vector, stage) in ring[..lead].iter_mut().enumerate() {
         stage.write(K::prepare(load(vector)));
     }
+    let prefetch_end = count.saturating_sub(PREFETCH_WHILE / size_of::<Vector<T, S>>());
     let mut strays = 0;
     for vector in 0..count {
         let (x, stage) = (load(vector), &mut ring[vector % LEAD]);
@@ -66,6 +90,14 @@ fn run_vectors<K: Kernel, T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: 
         };
         if vector + LEAD < count {
             stage.write(K::prepare(load(vector + LEAD)));
+        }
+        if vector < prefetch_end {
+            prefetch(
+                source
+                    .wrapping_add(vector * lanes)
+                    .wrapping_byte_add(PREFETCH_AHEAD),
+            );
+            prefetch(results.as_ptr().wrapping_byte_add(PREFETCH_AHEAD));
         }
         if K::covers(x).all_true() {
             y.store(results);

@@ -8,12 +8,6 @@ use crate::math::octaves;
 use crate::math::wide::Sum;
 use crate::tables::{self, Tables};
 
-/// The table's end, less enough that the computed piece is never one past the last.
-#[inline(always)]
-fn table_end<V: Lanes>(x: V) -> V {
-    x.splat(V::Real::ERFCX.hi) - x.power_of_two(-10)
-}
-
 pub(crate) struct Erfcx;
 
 impl Kernel for Erfcx {
@@ -22,12 +16,12 @@ impl Kernel for Erfcx {
 
     #[inline(always)]
     fn covers<V: Lanes>(x: V) -> V::Mask {
-        x.number(0.0).le(x) & x.le(table_end(x))
+        x.number(0.0).le(x) & x.le(x.splat(V::Real::ERFCX.hi))
     }
 
     #[inline(always)]
     fn prepare<V: Lanes>(x: V) -> V {
-        octaves::piece(x.abs().at_most(table_end(x)))
+        octaves::piece(x)
     }
 
     #[inline(always)]

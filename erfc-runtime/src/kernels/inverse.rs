@@ -22,8 +22,16 @@ pub(crate) type NormalQuantile = Central<OfNormal>;
 pub(crate) trait Inverse {
     /// p, which is negative outside the domain.
     fn tail_mass<V: Lanes>(y: V) -> V;
-    /// d times the constant. The head has the result's sign, even where it is zero.
+    /// d times the constant.
     fn distance<V: Lanes>(y: V) -> Sum<V>;
+    /// The result, from G(p).
+    #[inline(always)]
+    fn central<V: Lanes>(y: V, g: Sum<V>) -> V {
+        let d = Self::distance(y);
+        let small = g.tail.mul_add(d.head, g.head * d.tail);
+        product_plus_small(g.head, d.head, small) * y.power_of_two(-LIFT)
+    }
+
     /// `x` times the constant's magnitude.
     #[inline(always)]
     fn stretch<V: Lanes>(x: Sum<V>) -> Sum<V> {
@@ -45,6 +53,12 @@ impl Inverse for OfErf {
             head: y,
             tail: y.number(0.0),
         }
+    }
+
+    /// Keeps the sign of zero.
+    #[inline(always)]
+    fn central<V: Lanes>(y: V, g: Sum<V>) -> V {
+        g.round_times(y.abs()) * y.power_of_two(-LIFT).copysign(y)
     }
 }
 
@@ -103,9 +117,7 @@ impl<I: Inverse> Kernel for Central<I> {
 
     #[inline(always)]
     fn finish<V: Lanes>(y: V, place: &Self::Stage<V>) -> V {
-        let (g, d) = (place.value(), I::distance(y));
-        let small = g.tail.mul_add(d.head, g.head * d.tail);
-        (product_plus_small(g.head, d.head, small) * y.power_of_two(-LIFT)).copysign(d.head)
+        I::central(y, place.value())
     }
 }
 
@@ -122,7 +134,7 @@ impl<I: Inverse> Kernel for Extreme<I> {
 
     #[inline(always)]
     fn prepare<V: Lanes>(y: V) -> Self::Stage<V> {
-        let log = log2(I::tail_mass(y).abs() * y.power_of_two(LIFT));
+        let log = log2(I::tail_mass(y) * y.power_of_two(LIFT));
         let bits = Sum::difference(y.number(LIFT as f32) - log.head, log.tail);
         let mut place = Place::of(bits.head);
         place.offset = place.offset + bits.tail;

@@ -84,7 +84,7 @@ pub(super) fn scaled<B: Bell, V: Lanes>(x: V, quotient: V) -> Factored<V> {
     let e = product_minus_near(scale, x, x.splat(head))
         .mul_add(x.splat(V::Real::from(-1f32) / head), x.splat(tail / head));
     let e = e.mul_add(e, e);
-    let t = quotient * quotient;
+    let t = quotient.mul_no_underflow(quotient);
     Factored {
         scale,
         excess: polynomial.at(t).mul_add(t.mul_add(e, t), e),

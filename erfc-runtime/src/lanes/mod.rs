@@ -58,6 +58,9 @@ pub(crate) trait Lanes:
     fn shl_bits(self, count: u32) -> Self;
     fn shr_bits(self, count: u32) -> Self;
 
+    /// Lowers each index that is above `last` to it, and clears the other bits.
+    fn limit_index(self, last: u16) -> Self;
+
     /// The index in one lane.
     fn index(&self, lane: usize) -> usize;
 
@@ -93,6 +96,17 @@ pub(crate) trait Lanes:
     #[inline(always)]
     fn pattern(self, bits: u64) -> Self {
         self.splat(Self::Real::from_pattern(bits))
+    }
+
+    /// The product plus a negligible 2^−63 or 2^−511. With FMA that costs nothing, and keeps a
+    /// vanishing product from underflowing, which takes many times longer.
+    #[inline(always)]
+    fn mul_no_underflow(self, factor: Self) -> Self {
+        if Self::FUSED {
+            self.mul_add(factor, self.power_of_two(-Self::Real::BIAS / 2))
+        } else {
+            self * factor
+        }
     }
 
     /// Which lanes are not NaN.
@@ -132,4 +146,16 @@ pub(crate) fn each_lane<V: Lanes, T: Copy>(item: impl Fn(usize) -> T) -> [T; MAX
         *place = item(lane);
     }
     items
+}
+
+/// Starts to load the cache line at `address`, which need not be valid.
+#[inline(always)]
+pub(crate) fn prefetch<T>(address: *const T) {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+    // SAFETY: a prefetch never faults, and the target has the instruction.
+    unsafe {
+        use core::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(address.cast());
+    }
+    let _ = address;
 }

@@ -116,6 +116,11 @@ impl<T: Real, S: Isa> Lanes for Scalar<T, S> {
     }
 
     #[inline(always)]
+    fn limit_index(self, last: u16) -> Self {
+        self.pattern((self.0.pattern() as u16).min(last).into())
+    }
+
+    #[inline(always)]
     fn index(&self, _: usize) -> usize {
         usize::from(self.0.pattern() as u16)
     }

@@ -1,5 +1,6 @@
 //! The widest vector of an instruction set.
 
+use core::hint::select_unpredictable;
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
 use fearless_simd::prelude::*;
@@ -19,6 +20,41 @@ impl<T: Real, S: Isa> Vector<T, S> {
     #[inline(always)]
     pub(crate) fn store(self, values: &mut [T]) {
         self.0.store_slice(&mut values[..Self::LEN]);
+    }
+
+    /// Writes the chosen lanes to the start of `pile`, and anything to the rest of a vector there.
+    ///
+    /// 128-bit vectors go lane by lane, because SSE2 has no variable shuffle. Wider ones use the
+    /// merging instructions, because on AMD processors the zeroing ones wait for their old result.
+    #[inline(always)]
+    pub(crate) fn pack(self, chosen: <Self as Lanes>::Mask, pile: &mut [T]) {
+        if size_of::<Self>() > 16 {
+            return Self(self.0.compress_merge(chosen, self.0)).store(pile);
+        }
+        let mut count = 0;
+        for lane in 0..Self::LEN {
+            pile[count] = self.0[lane];
+            count += usize::from(chosen.test(lane));
+        }
+    }
+
+    /// Fills the chosen lanes from the start of `yes`, and the others from the start of `no`.
+    #[inline(always)]
+    pub(crate) fn unpack(isa: S, chosen: <Self as Lanes>::Mask, yes: &[T], no: &[T]) -> Self {
+        if size_of::<Self>() > 16 {
+            let (yes, no) = (Self::load(isa, yes).0, Self::load(isa, no).0);
+            return Self(yes.expand_merge(chosen, no.expand_merge(!chosen, no)));
+        }
+        let mut count = 0;
+        Self(SimdBase::from_fn(
+            isa,
+            #[inline(always)]
+            |lane| {
+                let value = select_unpredictable(chosen.test(lane), &yes[count], &no[lane - count]);
+                count += usize::from(chosen.test(lane));
+                *value
+            },
+        ))
     }
 
     #[inline(always)]
@@ -134,6 +170,16 @@ impl<T: Real, S: Isa> Lanes for Vector<T, S> {
     #[inline(always)]
     fn shr_bits(self, count: u32) -> Self {
         Self((self.0.to_bits() >> count).bitcast())
+    }
+
+    #[inline(always)]
+    fn limit_index(self, last: u16) -> Self {
+        Self(
+            self.0
+                .bitcast::<S::u16s>()
+                .min(self.pattern(last.into()).0.bitcast::<S::u16s>())
+                .bitcast(),
+        )
     }
 
     /// The read is volatile so that it stays a plain load. Left alone, the compiler extracts each

@@ -38,10 +38,12 @@ impl<V: Lanes> Exp<V> {
     pub(crate) fn of_product(a: V, b: V, k: i32) -> Self {
         let entries = V::Real::EXP_POWERS.len();
         let rounder = a.splat(V::Real::rounder(0)) + a.number((k * entries as i32) as f32);
-        let steps = (a * b).mul_add(a.splat(V::Real::EXP_STEPS_PER_UNIT), rounder);
+        let steps = a
+            .mul_no_underflow(b)
+            .mul_add(a.splat(V::Real::EXP_STEPS_PER_UNIT), rounder);
         let n = steps - rounder;
         // The step's head is short enough for its product with n to be exact.
-        let reduced = product_minus_near(a, b, n * a.splat(V::Real::EXP_STEP_HEAD));
+        let reduced = product_minus_near(a, b, n.mul_no_underflow(a.splat(V::Real::EXP_STEP_HEAD)));
         Self {
             steps,
 
@@ -61,7 +63,7 @@ impl<V: Lanes> Exp<V> {
         let r = self.reduced + lookup.column(V::Real::EXP_CORRECTIONS, 0);
         Factored {
             scale: lookup.column(powers, 0).add_bits(exponent),
-            excess: V::Real::EXP.at(r).mul_add(r * r, r),
+            excess: V::Real::EXP.at(r).mul_add(r.mul_no_underflow(r), r),
         }
     }
 }

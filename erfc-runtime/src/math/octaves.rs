@@ -18,7 +18,9 @@ pub(crate) struct Octaves<T: 'static> {
     pub(crate) data: &'static [T],
 }
 
-/// The piece of the erfcx table that holds `x`, which must be in its domain: the exponent of (x + 1)^K. Rounding moves
+/// The piece of the erfcx table that holds `x`, or any piece if none does.
+///
+/// It is the exponent of (x + 1)^K. Rounding moves
 /// a bound by less than 4ε(x + 1), and the generator fits each piece over that much more.
 #[inline(always)]
 pub(crate) fn piece<V: Lanes>(x: V) -> V {
@@ -29,13 +31,16 @@ pub(crate) fn piece<V: Lanes>(x: V) -> V {
         ..
     } = V::Real::ERFCX;
     let base = x + x.number(1.0);
-    if data.len() / width < V::Real::BIAS as usize {
-        return exponent_of_power(base, per_octave);
-    }
-    // The power could overflow, so count whole octaves apart.
-    let (octaves, fraction) = split_exponent(base);
-    let whole = octaves.mul_add(x.number(per_octave as f32), x.splat(V::Real::rounder(0)));
-    whole.add_bits(exponent_of_power(fraction, per_octave))
+    let pieces = data.len() / width;
+    let piece = if pieces < V::Real::BIAS as usize {
+        exponent_of_power(base, per_octave)
+    } else {
+        // The power could overflow, so count whole octaves apart.
+        let (octaves, fraction) = split_exponent(base);
+        let whole = octaves.mul_add(x.number(per_octave as f32), x.splat(V::Real::rounder(0)));
+        whole.add_bits(exponent_of_power(fraction, per_octave))
+    };
+    piece.limit_index(pieces as u16 - 1)
 }
 
 #[inline(always)]

@@ -22,7 +22,7 @@ pub(crate) fn evaluate<V: Lanes>(z: V, count: usize, coefficient: impl Fn(usize)
         }
     };
     let pairs = count / 2;
-    let square = z * z;
+    let square = z.mul_no_underflow(z);
     let mut sum = pair(2 * pairs - 1);
     for lower in (1..pairs).rev() {
         sum = sum.mul_add(square, pair(2 * lower - 1));

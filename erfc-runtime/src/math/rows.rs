@@ -50,57 +50,63 @@ impl<V: Copy, R> Clone for Place<V, R> {
 }
 
 impl<V: Lanes, R: Table> Place<V, R> {
-    /// The place of the table's nearest point to `x`.
+    /// The place of `x`. Outside the table, that is a grid's nearest end, or else any place.
     #[inline(always)]
     pub(crate) fn of(x: V) -> Self {
-        Self::not_below(x.at_least(x.splat(R::rows().lo)))
+        let Rows { partition, lo, .. } = R::rows::<V::Real>();
+        let bits = match partition {
+            Partition::Grid(_) => return Self::in_grid(x.at_least(x.splat(lo))),
+            Partition::Binade(bits) => bits,
+        };
+        let shift = V::Real::FRACTION - bits;
+        let row = x
+            .add_bits(x.pattern(lo.pattern().wrapping_neg()))
+            .shr_bits(shift);
+        let center = x.truncate(bits).or_bits(x.pattern(1 << (shift - 1)));
+        Self::new(row.limit_index(Self::last_row()), x - center)
     }
 
-    /// The same for |x|, in a table that starts at zero.
+    /// The place of |x| in a grid that starts at zero.
     #[inline(always)]
     pub(crate) fn of_magnitude(x: V) -> Self {
         assert!(R::rows::<V::Real>().lo == 0f32.into());
-        Self::not_below(x.abs())
+        Self::in_grid(x.abs())
     }
 
+    /// `x` is NaN, or no less than the grid's start.
     #[inline(always)]
-    fn not_below(x: V) -> Self {
+    fn in_grid(x: V) -> Self {
         let Rows {
-            partition,
+            partition: Partition::Grid(bits),
             lo,
             hi,
-            width,
-            data,
-        } = R::rows::<V::Real>();
-        let (row, offset, last_row) = match partition {
-            Partition::Grid(bits) => {
-                let rounder = V::Real::rounder(bits) - lo;
-                let x = x.at_most(x.splat(hi));
-                let row = x + x.splat(rounder);
-                let first = (lo + rounder).pattern();
-                assert!(first as u16 == 0);
-                let last_row = (hi + rounder).pattern() - first;
-                (row, x - (row - x.splat(rounder)), last_row)
-            }
-            Partition::Binade(bits) => {
-                let (shift, last) = (V::Real::FRACTION - bits, hi.pattern() - 1);
-                let x = x.at_most(x.pattern(last));
-                let row = x
-                    .add_bits(x.pattern(lo.pattern().wrapping_neg()))
-                    .shr_bits(shift);
-                let center = x.truncate(bits).or_bits(x.pattern(1 << (shift - 1)));
-                (row, x - center, (last - lo.pattern()) >> shift)
-            }
+            ..
+        } = R::rows::<V::Real>()
+        else {
+            unreachable!("the table is a grid")
         };
-        // `x` is now in `lo..=hi`, even if it was NaN, so the row is at most `last_row`.
-        // The compiler decides these checks.
-        assert!(
-            data.len() <= 1 << 16
-                && matches!(width, 4 | 8)
-                && last_row < (data.len() / width) as u64
-        );
+        let rounder = V::Real::rounder(bits) - lo;
+        let (first, last) = ((lo + rounder).pattern(), (hi + rounder).pattern());
+        assert!(first as u16 == 0 && last - first == Self::last_row().into());
+        // Even NaN now lies in `lo..=hi`, and addition is monotonic.
+        let x = x.at_most(x.splat(hi));
+        let row = x + x.splat(rounder);
+        Self::new(row, x - (row - x.splat(rounder)))
+    }
+
+    /// Like the others here, this check is on constants, and the compiler decides it.
+    #[inline(always)]
+    fn last_row() -> u16 {
+        let Rows { width, data, .. } = R::rows::<V::Real>();
+        assert!(matches!(width, 4 | 8) && (width..=1 << 16).contains(&data.len()));
+        (data.len() / width - 1) as u16
+    }
+
+    /// `row` is at most `last_row`.
+    #[inline(always)]
+    fn new(row: V, offset: V) -> Self {
         Self {
-            row: row.shl_bits(width.ilog2()),
+            row: row.shl_bits(R::rows::<V::Real>().width.ilog2()),
             offset,
             table: PhantomData,
         }
@@ -110,7 +116,7 @@ impl<V: Lanes, R: Table> Place<V, R> {
     #[inline(always)]
     pub(crate) fn value(&self) -> Sum<V> {
         let Rows { width, data, .. } = R::rows::<V::Real>();
-        // SAFETY: `not_below` made each index the start of a row, which is `width` numbers long.
+        // SAFETY: each index is the start of a row, which is `width` numbers long.
         let [first, last] = unsafe {
             let row = {
                 #[inline(always)]
@@ -132,9 +138,7 @@ impl<V: Lanes, R: Table> Place<V, R> {
             self.offset,
             width - 1,
             #[inline(always)]
-            |j| {
-                if j < 3 { first[j + 1] } else { last[j - 3] }
-            },
+            |j| if j < 3 { first[j + 1] } else { last[j - 3] },
         );
         let constant_error = last[3].shl_bits(V::Real::WIDTH / 2);
         Sum {
