@@ -9,7 +9,7 @@ pub mod targets;
 
 use std::path::Path;
 
-use erfc_runtime::testing::hold_vector_width;
+pub use erfc_runtime::testing::hold_vector_width;
 
 /// The top of the checkout.
 fn root() -> &'static Path {

@@ -30,18 +30,18 @@ pub struct Options {
     /// [default: both]
     #[arg(long = "type", value_name = "TYPE", value_parser = ["f32", "f64"])]
     float: Option<String>,
-    /// Measure the code that x86 processors without FMA run
+    /// Hold the runtime to vectors of 128, 256 or 512 bits. On x86, 128 also means no FMA
     #[arg(long)]
-    no_fma: bool,
+    bits: Option<u32>,
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    if options.no_fma {
+    if let Some(bits) = options.bits {
         ensure!(
-            cfg!(target_arch = "x86_64"),
-            "--no-fma needs an x86-64 processor"
+            crate::hold_vector_width(bits),
+            "--bits must be one of {:?} on this processor",
+            crate::vector_widths()
         );
-        crate::hold_vector_width(128);
     }
     let mut table = crate::table(&[
         "function",

@@ -1,0 +1,61 @@
+//! The stated errors, against MPFR.
+
+use std::sync::Mutex;
+
+use erfc_harness::accuracy::inputs;
+use erfc_harness::accuracy::reference::references;
+use erfc_harness::accuracy::search::Findings;
+use erfc_harness::float::Real;
+use erfc_harness::function::Function;
+use erfc_harness::{hold_vector_width, vector_widths};
+use rayon::prelude::*;
+
+/// The vector width is the whole process's.
+static WIDTH: Mutex<()> = Mutex::new(());
+
+fn check<T: Real>() {
+    for function in Function::<T>::all() {
+        let seams = inputs::seams(&function).unwrap();
+        let arguments = inputs::sorted(
+            [
+                inputs::random(&function, 20_000, 0),
+                inputs::edges(&function),
+                seams,
+            ]
+            .concat(),
+        );
+        let truths: Vec<_> = arguments
+            .par_chunks(4096)
+            .flat_map_iter(|run| references(function.exact, run))
+            .collect();
+
+        let _held = WIDTH.lock();
+        for width in vector_widths() {
+            assert!(hold_vector_width(width));
+            let mut results = arguments.clone();
+            (function.forms.slice)(&arguments, &mut results);
+            let findings = Findings::judge(&function, &arguments, &results, &truths);
+            let (error, x) = findings.worst();
+            let place = format!("{} with {width} bits", function.forms.name);
+            assert!(
+                error < function.max_ulp,
+                "{place}: {error} ULP at {}",
+                x.hex()
+            );
+            assert_eq!(findings.out_of_range, 0, "{place}");
+            if function.forms.name == "erfc" {
+                assert_eq!(findings.wrong_way, 0, "{place} rises");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_f64_function_keeps_its_error_and_range_and_erfc_never_rises() {
+    check::<f64>();
+}
+
+#[test]
+fn every_f32_function_keeps_its_error_and_range_and_erfc_never_rises() {
+    check::<f32>();
+}
