@@ -2,7 +2,7 @@
 
 use crate::kernel::Kernel;
 use crate::lanes::{Isa, Scalar, baseline};
-use crate::pipeline;
+use crate::pipeline::Pipeline;
 use crate::real::Real;
 
 /// The function `K` of one number.
@@ -55,11 +55,9 @@ pub(crate) fn slice<K: Kernel, T: Real>(input: Option<&[T]>, output: &mut [T]) {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if let Some(avx2) = crate::cpu::avx2() {
         return match crate::cpu::avx512() {
-            Some(avx512) if size_of_val(output) >= 64 => {
-                pipeline::run::<K, T, _>(avx512, input, output)
-            }
-            _ => pipeline::run::<K, T, _>(avx2, input, output),
+            Some(avx512) if size_of_val(output) >= 64 => K::run(avx512, input, output),
+            _ => K::run(avx2, input, output),
         };
     }
-    pipeline::run::<K, T, _>(baseline(), input, output);
+    K::run(baseline(), input, output);
 }

@@ -5,8 +5,8 @@ use core::mem::MaybeUninit;
 use fearless_simd::prelude::*;
 
 use crate::kernel::Kernel;
-use crate::lanes::{Isa, Lanes, MAX_LANES, Vector};
-use crate::pipeline;
+use crate::lanes::{Aligned, Isa, Lanes, MAX_LANES, Vector};
+use crate::pipeline::Pipeline;
 use crate::real::Real;
 
 /// Arguments sorted at a time.
@@ -29,9 +29,9 @@ pub(crate) fn run<K: Kernel, T: Real, S: Isa>(
     isa.vectorize(
         #[inline(always)]
         move || {
-            let mut room = [MaybeUninit::uninit(); 2 * (ROUND + MAX_LANES)];
+            let mut room = Aligned([MaybeUninit::uninit(); 2 * (ROUND + MAX_LANES)]);
             // Clearing all of it would take longer than a short slice does.
-            let room = &mut room[..2 * (output.len().min(ROUND) + MAX_LANES)];
+            let room = &mut room.0[..2 * (output.len().min(ROUND) + MAX_LANES)];
             room.fill(MaybeUninit::new(T::from(0f32)));
             // SAFETY: every element was just written.
             let piles = unsafe { &mut *(core::ptr::from_mut(room) as *mut [T]) };
@@ -68,7 +68,7 @@ fn round<K: Kernel, T: Real, S: Isa>(
         #[inline(always)]
         |x| K::covers(load(x)).all_false(),
     ) {
-        pipeline::run::<K::Rest, T, S>(isa, input.map(|input| &input[..length]), output);
+        K::Rest::run(isa, input.map(|input| &input[..length]), output);
         return length;
     }
 
@@ -80,8 +80,8 @@ fn round<K: Kernel, T: Real, S: Isa>(
         owned += covered.to_bitmask().count_ones() as usize;
     }
 
-    pipeline::run::<K, T, S>(isa, None, padded(own, owned, lanes));
-    pipeline::run::<K::Rest, T, S>(isa, None, padded(others, length - owned, lanes));
+    K::run(isa, None, padded(own, owned, lanes));
+    K::Rest::run(isa, None, padded(others, length - owned, lanes));
 
     let mut taken = 0;
     for (number, y) in output.chunks_exact_mut(lanes).enumerate() {

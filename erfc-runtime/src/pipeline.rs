@@ -18,17 +18,23 @@ const LEAD: usize = 16;
 const PREFETCH_AHEAD: usize = 4096;
 const PREFETCH_WHILE: usize = 1 << 20;
 
-/// Writes `K` of `input`, or of `output` itself if there is none, to `output`.
-/// They have the same length, which is zero or at least one vector.
-#[inline(never)]
-pub(crate) fn run<K: Kernel, T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: &mut [T]) {
-    if !output.is_empty() {
-        isa.vectorize(
-            #[inline(always)]
-            move || run_parts::<K, T, S>(isa, input, output),
-        );
+/// A kernel's slice form. As a method it is compiled with its kernel's module, so that kernels
+/// build in parallel.
+pub(crate) trait Pipeline: Kernel + Sized {
+    /// Writes the function of `input`, or of `output` itself if there is none, to `output`.
+    /// They have the same length, which is zero or at least one vector.
+    #[inline(never)]
+    fn run<T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: &mut [T]) {
+        if !output.is_empty() {
+            isa.vectorize(
+                #[inline(always)]
+                move || run_parts::<Self, T, S>(isa, input, output),
+            );
+        }
     }
 }
+
+impl<K: Kernel> Pipeline for K {}
 
 /// Does a body of whole vectors, aligned if it is long, and then one overlapping vector at each end
 /// that the body does not reach.

@@ -1,5 +1,6 @@
 //! The generated tables and constants, under one name for both float types.
 
+use crate::lanes::Aligned;
 use crate::math::octaves::Octaves;
 use crate::math::polynomial::Polynomial;
 use crate::math::rows::{Partition, Rows, Table};
@@ -41,10 +42,6 @@ macro_rules! tables {
         }
     };
 }
-
-/// A table's data starts on a cache line, so that rows do not straddle two.
-#[repr(align(64))]
-struct Aligned<T>(T);
 
 tables! {
     erf { ERF: Rows<Self> as Erf }

@@ -20,6 +20,10 @@ use crate::real::Real;
 /// The most lanes that any vector has.
 pub(crate) const MAX_LANES: usize = 16;
 
+/// Starts on a cache line, so that no vector in it straddles two.
+#[repr(align(64))]
+pub(crate) struct Aligned<T>(pub(crate) T);
+
 /// One or more floats. A lane that serves as an index holds it in the low 16 bits of its pattern.
 pub(crate) trait Lanes:
     Copy
@@ -49,6 +53,7 @@ pub(crate) trait Lanes:
 
     fn lt(self, other: Self) -> Self::Mask;
     fn le(self, other: Self) -> Self::Mask;
+    fn all(mask: Self::Mask) -> bool;
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
 
     fn and_bits(self, other: Self) -> Self;

@@ -86,6 +86,11 @@ impl<T: Real, S: Isa> Lanes for Scalar<T, S> {
     }
 
     #[inline(always)]
+    fn all(mask: bool) -> bool {
+        mask
+    }
+
+    #[inline(always)]
     fn select(mask: bool, yes: Self, no: Self) -> Self {
         core::hint::select_unpredictable(mask, yes, no)
     }

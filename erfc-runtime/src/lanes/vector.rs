@@ -143,6 +143,11 @@ impl<T: Real, S: Isa> Lanes for Vector<T, S> {
     }
 
     #[inline(always)]
+    fn all(mask: Self::Mask) -> bool {
+        mask.all_true()
+    }
+
+    #[inline(always)]
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self {
         Self(mask.select(yes.0, no.0))
     }

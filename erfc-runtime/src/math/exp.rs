@@ -17,9 +17,12 @@ pub(crate) const LIFT: i32 = 64;
 /// longer whenever it underflows.
 #[inline(always)]
 pub(crate) fn lowered<V: Lanes>(lifted: V) -> V {
+    let least = V::Real::power_of_two(LIFT + 1 - V::Real::BIAS);
+    if V::LEN == 1 && V::all(lifted.splat(least).le(lifted)) {
+        return lifted * lifted.power_of_two(-LIFT);
+    }
     // Below `least`, the sum is rounded just as a subnormal is, and differs from `least` by that
     // subnormal's pattern. From `least` on, the sum only doubles the number.
-    let least = V::Real::power_of_two(LIFT + 1 - V::Real::BIAS);
     (lifted + lifted.at_least(lifted.splat(least)))
         .add_bits(lifted.pattern(least.pattern().wrapping_neg()))
 }

@@ -59,10 +59,26 @@ fn exponent_of_power<V: Lanes>(base: V, k: u32) -> V {
 /// erfcx at `x`, which lies in `piece`.
 #[inline(always)]
 pub(crate) fn erfcx<V: Lanes>(x: V, piece: &V) -> Factored<V> {
+    let Octaves { width, data, .. } = V::Real::ERFCX;
+    // Pieces that fill two registers take one permute for each coefficient; more take two.
+    let (pieces, near) = (data.len() / width, 2 * V::LEN);
+    if const { V::LEN >= 8 }
+        && V::can_permute(pieces)
+        && pieces > near
+        && V::all(piece.lt(x.pattern(near as u64)))
+    {
+        from_first_pieces(x, piece, near)
+    } else {
+        from_first_pieces(x, piece, pieces)
+    }
+}
+
+#[inline(always)]
+fn from_first_pieces<V: Lanes>(x: V, piece: &V, count: usize) -> Factored<V> {
     const MAX_WIDTH: usize = 36;
     const { assert!(4 <= V::Real::ERFCX.width && V::Real::ERFCX.width <= MAX_WIDTH) };
     let Octaves { width, data, .. } = V::Real::ERFCX;
-    let lookup = Lookup::new(piece, data.len() / width);
+    let (data, lookup) = (&data[..count * width], Lookup::new(piece, count));
     let mut row = [x; MAX_WIDTH];
     // The compiler would not unroll a loop with so large a body.
     macro_rules! read {
