@@ -1,5 +1,7 @@
 //! The measuring commands. `cargo xtask` builds this program and passes them on.
 
+use std::process::ExitCode;
+
 use clap::Parser;
 use erfc_harness::{accuracy, designs, targets};
 
@@ -14,12 +16,19 @@ enum Command {
     Designs(designs::Options),
 }
 
-fn main() -> anyhow::Result<()> {
-    match Command::parse() {
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
         Command::Ulp(options) => accuracy::command::run(&options),
         #[cfg(feature = "peers")]
         Command::Bench(options) => erfc_harness::speed::command::run(&options),
         Command::Targets(options) => targets::run(&options),
         Command::Designs(options) => designs::run(&options),
-    }
+    };
+    outcome.map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
 }

@@ -164,7 +164,8 @@ fn build(target: &'static Target, options: &Options) -> Result<Probe> {
         has_std,
         ..
     } = *target;
-    let folder = crate::root().join(format!("target/probe/{triple}{flags}-{has_std}"));
+    let folder =
+        crate::root().join(format!("target/probe/{triple}{flags}-{has_std}").replace('=', "-"));
     let (kind, file): (&[_], _) = match triple {
         WASM => (&["--lib", "--crate-type", "cdylib"], "erfc_probe.wasm"),
         _ => (&["--bin", "erfc-probe"], "erfc-probe"),

@@ -36,7 +36,14 @@ struct Passed {
     arguments: Vec<std::ffi::OsString>,
 }
 
-fn main() -> Result<ExitCode> {
+fn main() -> ExitCode {
+    run().unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run() -> Result<ExitCode> {
     let pass = |task, passed: Passed| {
         let status = harness(task).args(passed.arguments).status()?;
         Ok(ExitCode::from(u8::from(!status.success())))

@@ -17,12 +17,22 @@ pub struct Options {
     function: Option<String>,
     #[arg(long, value_enum, default_value = "headline")]
     suite: Suite,
+    /// Draw the first row of each form, for f64 on the widest vectors, as SVG
+    #[arg(
+        long,
+        value_name = "FILE",
+        requires = "function",
+        conflicts_with = "suite"
+    )]
+    plot: Option<std::path::PathBuf>,
 }
 
 struct Row {
     cells: Vec<String>,
-    /// The fastest peer's time over ours.
-    least_ratio: f64,
+    form: Form,
+    ns: f64,
+    /// Each peer's time over ours, and its name, fastest first.
+    ratios: Vec<(f64, String)>,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -47,7 +57,8 @@ pub fn run(options: &Options) -> Result<()> {
     }
     progress.finish_and_clear();
     if matches!(options.suite, Suite::Wide) {
-        rows.sort_by(|a, b| a.least_ratio.total_cmp(&b.least_ratio));
+        let least = |row: &Row| row.ratios.first().map_or(f64::INFINITY, |best| best.0);
+        rows.sort_by(|a, b| least(a).total_cmp(&least(b)));
     }
     let mut table = crate::table(&[
         "function",
@@ -59,8 +70,33 @@ pub fn run(options: &Options) -> Result<()> {
         "ns",
         "peer's time / ours",
     ]);
-    println!("{}", table.add_rows(rows.into_iter().map(|row| row.cells)));
+    println!("{}", table.add_rows(rows.iter().map(|row| &row.cells)));
     println!("ns is the median per element. On x86, 128 bits means SSE2 without FMA.");
+    if let Some(path) = &options.plot {
+        let panels = [Form::Slice, Form::Scalar].map(|form| {
+            let row = rows
+                .iter()
+                .find(|row| row.form == form)
+                .expect("the suite has both forms");
+            let peers = row
+                .ratios
+                .iter()
+                .take(4)
+                .map(|(ratio, name)| (name.clone(), ratio * row.ns));
+            let title = format!(
+                "f64 {} on {}, {form:?}: ns per element",
+                row.cells[0], row.cells[4]
+            );
+            (
+                title.to_lowercase(),
+                [("erfc-runtime".into(), row.ns)]
+                    .into_iter()
+                    .chain(peers)
+                    .collect(),
+            )
+        });
+        super::plot::bars(path, &panels)?;
+    }
     Ok(())
 }
 
@@ -112,7 +148,9 @@ fn time<T: Real>(suite: Suite, function: &Function<T>, case: &Case, libraries: &
             format!("{ns:.2}"),
             listed.join(", "),
         ],
-        least_ratio: ratios.first().map_or(f64::INFINITY, |best| best.0),
+        form: case.form,
+        ns,
+        ratios,
     }
 }
 

@@ -5,6 +5,8 @@ pub mod command;
 #[cfg(feature = "peers")]
 mod peers;
 #[cfg(feature = "peers")]
+mod plot;
+#[cfg(feature = "peers")]
 mod suites;
 pub mod timing;
 pub mod workload;
