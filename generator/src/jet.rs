@@ -236,7 +236,10 @@ impl Expansion<'_> {
         let order = (0..terms)
             .take_while(|&k| vanishes(a, k) && vanishes(b, k))
             .count();
-        self.cancelled += order;
+        // No number of further terms would help with a divisor that is the constant zero.
+        if b.at.len() > 1 || terms == 1 {
+            self.cancelled += order;
+        }
         if order == 0 || order == terms {
             return a.zip(b, series::divide);
         }
