@@ -52,6 +52,14 @@ pub(crate) const SHORTEST: usize = 8;
 /// They have the same length, which is at least [`SHORTEST`].
 #[inline(always)]
 pub(crate) fn slice<K: Kernel, T: Real>(input: Option<&[T]>, output: &mut [T]) {
+    // Unoptimised, the vector code gains nothing, builds slowly and needs megabytes of stack.
+    // Debug assertions are the only sign of such a build that a crate can see.
+    if cfg!(debug_assertions) {
+        for (at, y) in output.iter_mut().enumerate() {
+            *y = scalar::<K, T>(input.map_or(*y, |input| input[at]));
+        }
+        return;
+    }
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if let Some(avx2) = crate::cpu::avx2() {
         return match crate::cpu::avx512() {
