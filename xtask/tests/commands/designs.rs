@@ -1,0 +1,98 @@
+use serde_json::Value;
+
+use crate::scratch::Scratch;
+
+/// One test, so that its steps share one build of the harness's dependencies.
+#[test]
+fn designs_are_swept_refused_and_adopted() {
+    let scratch = Scratch::new("designs");
+    let before = scratch.tables();
+    sweep(&scratch);
+    let error = scratch
+        .xtask("regen-coeffs erfcx_f64 --degree 6 --per-octave 8 --max-ulp 1")
+        .unwrap_err();
+    assert!(
+        error.contains("ULP at") && error.contains("--max-ulp"),
+        "{error}"
+    );
+    assert!(scratch.tables() == before);
+
+    scratch.edit("coeffs/erfcx_f64.toml", |text| {
+        text.replacen("\npartition", " # beside\n# above\npartition", 1)
+    });
+    scratch
+        .xtask("regen-coeffs erfcx_f64 --degree 14 --per-octave 3 --max-ulp 1.5")
+        .unwrap();
+    // So many pieces that (x + 1)^K would overflow an f32.
+    scratch
+        .xtask("regen-coeffs erfcx_f32 --degree 3 --per-octave 40 --max-ulp 1")
+        .unwrap();
+    assert!(
+        scratch
+            .read("coeffs/erfcx_f64.toml")
+            .contains("# beside\n# above\npartition = \"log:3\"")
+    );
+    assert!(worst_error(&scratch, "f64") < 1.5);
+    assert!(worst_error(&scratch, "f32") < 1.0);
+
+    scratch
+        .xtask("regen-coeffs erfcx_f64 --degree 7 --per-octave 16 --max-ulp 40")
+        .unwrap();
+    assert!(
+        scratch
+            .read("erfc-runtime/src/generated/erfcx_f64.rs")
+            .contains("(max_ulp) => { 40.0 }")
+    );
+    assert!((2.0..40.0).contains(&worst_error(&scratch, "f64")));
+    scratch.xtask("regen-coeffs erfcx_f64 --check").unwrap();
+}
+
+fn sweep(scratch: &Scratch) {
+    let printed = scratch
+        .xtask("sweep --degree 5,13 --per-octave 4 --max-ulp 2 --max-bytes 100 --out found")
+        .unwrap();
+    assert!(
+        printed.contains("No design is within") && printed.contains("closest is degree 13"),
+        "{printed}"
+    );
+    let rows: Vec<Value> = serde_json::from_str(&scratch.read("found/sweep.json")).unwrap();
+    let column = |key| Vec::from_iter(rows.iter().map(|row| row[key].as_f64().unwrap()));
+    assert_eq!(column("degree"), [5.0, 13.0]);
+    assert_eq!(column("bytes"), [20.0 * 8.0 * 8.0, 20.0 * 16.0 * 8.0]);
+    assert!(column("max_ulp")[0] > 1e6 && column("max_ulp")[1] < 1.0);
+    assert_eq!(scratch.read("found/sweep.csv").lines().count(), 3);
+    assert_eq!(scratch.read("found/sweep.html").matches("<svg").count(), 4);
+}
+
+/// Of both functions on the table, against MPFR, on each instruction set that this processor has.
+fn worst_error(scratch: &Scratch, float: &str) -> f64 {
+    let arguments = (-9000..9000).map(|step| format!("{}\n", f64::from(step) / 281.0));
+    std::fs::write(
+        scratch.0.join("arguments.txt"),
+        String::from_iter(arguments),
+    )
+    .unwrap();
+    let mut errors = Vec::new();
+    for function in ["compact::erfc", "erfcx"] {
+        for bits in [128, 256, 512] {
+            match scratch.xtask(&format!(
+                "ulp {function} --type {float} --bits {bits} --inputs arguments.txt"
+            )) {
+                Ok(table) => errors.push(
+                    table
+                        .lines()
+                        .nth(2)
+                        .unwrap()
+                        .split('|')
+                        .nth(4)
+                        .unwrap()
+                        .trim()
+                        .parse()
+                        .unwrap(),
+                ),
+                Err(error) => assert!(bits > 128 && error.contains("--bits must be"), "{error}"),
+            }
+        }
+    }
+    errors.into_iter().fold(0.0, f64::max)
+}

@@ -1,0 +1,6 @@
+//! The commands, run on scratch copies of the checkout.
+
+mod designs;
+mod linking;
+mod regen;
+mod scratch;
