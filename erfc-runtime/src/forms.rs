@@ -14,13 +14,14 @@
 /// ```
 pub trait Float: Copy + Sealed {}
 
+type Scalar<T> = fn(T) -> T;
 type Slices<T> = fn(Option<&[T]>, &mut [T]);
 
 /// Picks the compiled function for the type. The public functions are generic only this far, so a
 /// dependent crate never compiles a kernel itself.
 pub trait Sealed: Sized {
     #[doc(hidden)]
-    fn pick_scalar(functions: (fn(f32) -> f32, fn(f64) -> f64)) -> fn(Self) -> Self;
+    fn pick_scalar(functions: (Scalar<f32>, Scalar<f64>)) -> Scalar<Self>;
     #[doc(hidden)]
     fn pick_slice(functions: (Slices<f32>, Slices<f64>)) -> Slices<Self>;
 }
@@ -31,7 +32,7 @@ macro_rules! float {
 
         impl Sealed for $float {
             #[inline(always)]
-            fn pick_scalar(functions: (fn(f32) -> f32, fn(f64) -> f64)) -> fn(Self) -> Self {
+            fn pick_scalar(functions: (Scalar<f32>, Scalar<f64>)) -> Scalar<Self> {
                 functions.$field
             }
 

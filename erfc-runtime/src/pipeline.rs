@@ -47,15 +47,15 @@ fn run_parts<K: Kernel, T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: &m
     let last = Vector::<T, S>::load(isa, &arguments[length - lanes..]).0;
 
     let misalignment = output.as_ptr().addr().wrapping_neg() / size_of::<T>() % lanes;
-    let mut start = if length > 64 * lanes { misalignment } else { 0 };
-    let mut done = start;
-    while start > 0 || done < length {
+    let mut done = if length > 64 * lanes { misalignment } else { 0 };
+    let mut first_is_due = done > 0;
+    while first_is_due || done < length {
         let (input, places) = match (length - done) / lanes * lanes {
             0 if done == length => (Some(first.as_slice()), 0..lanes),
             0 => (Some(last.as_slice()), length - lanes..length),
             whole => (input.map(|input| &input[done..]), done..done + whole),
         };
-        start = if done == length { 0 } else { start };
+        first_is_due &= done < length;
         done = done.max(places.start + run_vectors::<K, T, S>(isa, input, &mut output[places]));
     }
 }
@@ -71,11 +71,10 @@ fn run_vectors<K: Kernel, T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: 
     // Pointers let one loop serve in place or not, without bounds checks.
     let load = {
         #[inline(always)]
-        // SAFETY: every call below has `vector < count`.
         |vector: usize| {
-            Vector::<T, S>::load(isa, unsafe {
-                from_raw_parts(source.add(vector * lanes), lanes)
-            })
+            // SAFETY: every call below has `vector < count`.
+            let arguments = unsafe { from_raw_parts(source.add(vector * lanes), lanes) };
+            Vector::<T, S>::load(isa, arguments)
         }
     };
 
@@ -114,12 +113,8 @@ fn run_vectors<K: Kernel, T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: 
         strays = strays.max(vector / 4) + others.count_ones() as usize;
         if mixed::is_worth_sorting(strays, vector) {
             let done = vector * lanes;
-            return done
-                + mixed::run::<K, T, S>(
-                    isa,
-                    input.map(|input| &input[done..]),
-                    &mut output[done..],
-                );
+            let input = input.map(|input| &input[done..]);
+            return done + mixed::run::<K, T, S>(isa, input, &mut output[done..]);
         }
         y.store(results);
         replace::<K::Rest, T>(others, x.0.to_array().as_ref(), results);

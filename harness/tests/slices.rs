@@ -42,7 +42,7 @@ fn check_function<T: Real>(function: &Function<T>) {
     let mut awkward = [inputs::random(function, 40_000, 2), inputs::edges(function)].concat();
     rng.shuffle(&mut awkward);
     // Runs of usual arguments with any share of awkward ones, so that every path is taken.
-    let mut arguments = vec![T::zeroed(); 100_000];
+    let mut arguments = [T::zeroed()].repeat(100_000);
     for run in arguments.chunks_mut(700) {
         [Workload::Usual, Workload::Usual, Workload::Tail(100)][rng.usize(..3)]
             .fill(function, &mut rng, run);

@@ -257,20 +257,24 @@ impl Isa for Avx512 {
                     )
                 }
             };
-            let pairs = [pair(0), pair(2), pair(4), pair(6)];
-            let mut columns = [[u8x64::splat(self, 0); 4]; 2];
-            for odd in 0..2 {
-                let (low, high) = (
-                    deal(pairs[0][odd], pairs[1][odd]),
-                    deal(pairs[2][odd], pairs[3][odd]),
-                );
-                for (column, (a, b)) in [(odd, deal(low.0, high.0)), (odd + 2, deal(low.1, high.1))]
-                {
-                    (columns[0][column], columns[1][column]) =
-                        (a.simd_into(self), b.simd_into(self));
+            let four = {
+                #[inline(always)]
+                |a, b, c, d| {
+                    let (low, high) = (deal(a, b), deal(c, d));
+                    let ((c0, c4), (c2, c6)) = (deal(low.0, high.0), deal(low.1, high.1));
+                    let bytes = u8x64::simd_from;
+                    [
+                        bytes(self, c0),
+                        bytes(self, c2),
+                        bytes(self, c4),
+                        bytes(self, c6),
+                    ]
                 }
-            }
-            Some(columns)
+            };
+            let (a, b, c, d) = (pair(0), pair(2), pair(4), pair(6));
+            let [c0, c2, c4, c6] = four(a[0], b[0], c[0], d[0]);
+            let [c1, c3, c5, c7] = four(a[1], b[1], c[1], d[1]);
+            Some([[c0, c1, c2, c3], [c4, c5, c6, c7]])
         }
     }
 }

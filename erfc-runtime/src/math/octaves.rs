@@ -20,8 +20,8 @@ pub(crate) struct Octaves<T: 'static> {
 
 /// The piece of the erfcx table that holds `x`, or any piece if none does.
 ///
-/// It is the exponent of (x + 1)^K. Rounding moves
-/// a bound by less than 4ε(x + 1), and the generator fits each piece over that much more.
+/// It is the exponent of (x + 1)^K. Rounding moves a bound by less than 4ε(x + 1), and the
+/// generator fits each piece over that much more.
 #[inline(always)]
 pub(crate) fn piece<V: Lanes>(x: V) -> V {
     let Octaves {

@@ -195,7 +195,7 @@ fn peers<T: Real>(
         return peers;
     }
     // A vector peer has no way to finish a slice that is not whole vectors.
-    let mut peers = if case.call_length % 16 == 0 {
+    let mut peers = if case.call_length.is_multiple_of(16) {
         libraries.vector(name, case.width)
     } else {
         Vec::new()
