@@ -85,7 +85,12 @@ impl Expression {
             Operation::Power(_, n) if self.literal(*n).is_some_and(|n| *n.as_abs() < 64) => {
                 100.0 + square / 4.0
             }
-            Operation::Call(..) | Operation::Power(..) => 400.0 + square,
+            // A high power takes a squaring for each bit of its exponent.
+            Operation::Power(_, n) => {
+                let bits = self.literal(*n).map_or(1.0, |n| real::log2(n).min(20.0));
+                bits * (400.0 + square)
+            }
+            Operation::Call(..) => 400.0 + square,
             Operation::Multiply(..) | Operation::Divide(..) => 10.0 + square / 2.0,
             _ => terms as f64,
         };
