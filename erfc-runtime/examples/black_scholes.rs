@@ -10,9 +10,6 @@ fn call(spot: f64, strike: f64, rate: f64, volatility: f64, years: f64) -> f64 {
 
 fn main() {
     for strike in [80.0, 100.0, 120.0] {
-        println!(
-            "strike {strike}: {:.6}",
-            call(100.0, strike, 0.05, 0.2, 1.0)
-        );
+        println!("strike {strike}: {:.6}", call(100.0, strike, 0.05, 0.2, 1.0));
     }
 }

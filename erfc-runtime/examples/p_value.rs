@@ -8,9 +8,6 @@ fn main() {
     for z in [1.96_f64, 5.0, 37.0, 100.0] {
         // The p-value underflows past z = 38.5, but its logarithm does not.
         let log10 = (LN_2 + normal_ln_cdf(-z.abs())) / LN_10;
-        println!(
-            "z = {z:6}: p = {:.6e}, log10 p = {log10:.4}",
-            2.0 * normal_sf(z.abs())
-        );
+        println!("z = {z:6}: p = {:.6e}, log10 p = {log10:.4}", 2.0 * normal_sf(z.abs()));
     }
 }

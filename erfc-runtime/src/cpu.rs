@@ -20,11 +20,7 @@ fn supported() -> u8 {
 
 #[inline(always)]
 fn known_rank() -> u8 {
-    if cfg!(feature = "std") {
-        RANK.load(Relaxed)
-    } else {
-        supported()
-    }
+    if cfg!(feature = "std") { RANK.load(Relaxed) } else { supported() }
 }
 
 #[inline(always)]

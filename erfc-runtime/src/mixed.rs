@@ -86,13 +86,8 @@ fn round<K: Kernel, T: Real, S: Isa>(
     let mut taken = 0;
     for (number, y) in output.chunks_exact_mut(lanes).enumerate() {
         let covered = K::covers(load(input.map_or(y, |input| &input[number * lanes..])));
-        Vector::<T, S>::unpack(
-            isa,
-            covered,
-            &own[taken..],
-            &others[number * lanes - taken..],
-        )
-        .store(y);
+        Vector::<T, S>::unpack(isa, covered, &own[taken..], &others[number * lanes - taken..])
+            .store(y);
         taken += covered.to_bitmask().count_ones() as usize;
     }
     length - owned

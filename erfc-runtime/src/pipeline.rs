@@ -97,11 +97,7 @@ fn run_vectors<K: Kernel, T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: 
             stage.write(K::prepare(load(vector + LEAD)));
         }
         if vector < prefetch_end {
-            prefetch(
-                source
-                    .wrapping_add(vector * lanes)
-                    .wrapping_byte_add(PREFETCH_AHEAD),
-            );
+            prefetch(source.wrapping_add(vector * lanes).wrapping_byte_add(PREFETCH_AHEAD));
             prefetch(results.as_ptr().wrapping_byte_add(PREFETCH_AHEAD));
         }
         if K::covers(x).all_true() {

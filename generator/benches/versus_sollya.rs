@@ -51,16 +51,9 @@ fn main() -> Result<()> {
     println!(
         "| fit | log2 error | Sollya's | bound/supnorm | ms | Sollya's |\n|---|---|---|---|---|---|"
     );
-    let fits = if has("erfcx") {
-        &[ERFCX][..]
-    } else {
-        &SMALL_FITS
-    };
+    let fits = if has("erfcx") { &[ERFCX][..] } else { &SMALL_FITS };
     let verdicts: Vec<_> = fits.iter().map(|fit| compare(fit)).collect::<Result<_>>()?;
-    ensure!(
-        verdicts.iter().all(|&passed| passed),
-        "the rows marked FAIL fall short"
-    );
+    ensure!(verdicts.iter().all(|&passed| passed), "the rows marked FAIL fall short");
     Ok(())
 }
 
@@ -69,32 +62,17 @@ fn compare(fit: &str) -> Result<bool> {
     let (json, our_time) = run(generator.args(["fit", "--json"]).args(fit.split(' ')), "")?;
     let table = Table::from_json(&json)?;
     let (theirs, their_time) = supnorms(&table, |piece| {
-        let monomials = fit
-            .split_once("--monomials ")
-            .and_then(|(_, rest)| rest.split(' ').next());
+        let monomials = fit.split_once("--monomials ").and_then(|(_, rest)| rest.split(' ').next());
         let monomials = monomials.map_or(table.degree.to_string(), |list| format!("[|{list}|]"));
-        let format = if table.float_type == FloatType::F64 {
-            "D"
-        } else {
-            "SG"
-        };
+        let format = if table.float_type == FloatType::F64 { "D" } else { "SG" };
         // Under relative error, fpminimax cannot start from a point where the function is zero.
-        let range = if piece.lo == 0.0 && piece.coefficients[0] == 0.0 {
-            "[2^-60; sup(I)]"
-        } else {
-            "I"
-        };
-        format!(
-            "fpminimax(f, {monomials}, [|{format}...|], {range}, {})",
-            table.measure
-        )
+        let range =
+            if piece.lo == 0.0 && piece.coefficients[0] == 0.0 { "[2^-60; sup(I)]" } else { "I" };
+        format!("fpminimax(f, {monomials}, [|{format}...|], {range}, {})", table.measure)
     })?;
     let (checks, _) = supnorms(&table, |piece| {
-        let terms = piece
-            .coefficients
-            .iter()
-            .enumerate()
-            .map(|(j, &c)| format!("({})*x^{j}", hex(c)));
+        let terms =
+            piece.coefficients.iter().enumerate().map(|(j, &c)| format!("({})*x^{j}", hex(c)));
         format!("horner({})", terms.collect::<Vec<_>>().join(" + "))
     })?;
     let mut passed = true;
@@ -107,10 +85,7 @@ fn compare(fit: &str) -> Result<bool> {
     println!(
         "| `{fit}` | {:.2} | {:.2} | {loosest:.4} | {our_time:.0} | {their_time:.0} |{}",
         table.worst_error().log2(),
-        theirs
-            .iter()
-            .map(|[least, _]| least.log2())
-            .fold(f64::MIN, f64::max),
+        theirs.iter().map(|[least, _]| least.log2()).fold(f64::MIN, f64::max),
         if passed { "" } else { " FAIL" }
     );
     Ok(passed)
@@ -119,23 +94,12 @@ fn compare(fit: &str) -> Result<bool> {
 /// Sollya's enclosure of the error of a polynomial on each piece, and its time in milliseconds.
 fn supnorms(table: &Table, polynomial: impl Fn(&Piece) -> String) -> Result<(Vec<[f64; 2]>, f64)> {
     let expression = table.expression.as_deref().context("nothing was fitted")?;
-    let mode = if table.measure == Measure::Relative {
-        "relative"
-    } else {
-        "absolute"
-    };
+    let mode = if table.measure == Measure::Relative { "relative" } else { "absolute" };
     let mut script = format!("verbosity = 0!; g = {expression};\n");
     for piece in &table.pieces {
         let [lo, hi, center] = [piece.lo, piece.hi, piece.center].map(hex);
-        let shifted = if piece.center == 0.0 {
-            "g".to_owned()
-        } else {
-            format!("g(x + {center})")
-        };
-        writeln!(
-            script,
-            "f = {shifted}; I = [{lo} - {center}; {hi} - {center}];"
-        )?;
+        let shifted = if piece.center == 0.0 { "g".to_owned() } else { format!("g(x + {center})") };
+        writeln!(script, "f = {shifted}; I = [{lo} - {center}; {hi} - {center}];")?;
         writeln!(
             script,
             "s = supnorm({}, f, I, {mode}, 2^-16); print(inf(s), sup(s));",
@@ -148,10 +112,7 @@ fn supnorms(table: &Table, polynomial: impl Fn(&Piece) -> String) -> Result<(Vec
         .map(str::parse)
         .collect::<Result<_, _>>()
         .context(output.clone())?;
-    ensure!(
-        numbers.len() == 2 * table.pieces.len(),
-        "Sollya printed {output}"
-    );
+    ensure!(numbers.len() == 2 * table.pieces.len(), "Sollya printed {output}");
     Ok((numbers.as_chunks().0.to_vec(), time))
 }
 
@@ -163,11 +124,7 @@ fn run(command: &mut Command, input: &str) -> Result<(String, f64)> {
         let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut child =
             child.with_context(|| format!("cannot start {command:?}; is it installed?"))?;
-        child
-            .stdin
-            .take()
-            .context("no pipe")?
-            .write_all(input.as_bytes())?;
+        child.stdin.take().context("no pipe")?.write_all(input.as_bytes())?;
         let output = child.wait_with_output()?;
         times.push(start.elapsed().as_secs_f64() * 1e3);
         ensure!(output.status.success(), "{command:?} failed");

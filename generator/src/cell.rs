@@ -39,10 +39,8 @@ impl Sample {
 
 impl Cell {
     fn weight(&self, t: f64) -> Float {
-        let (above, exponent) = self
-            .multiplier
-            .as_ref()
-            .map_or((1.0, 0), |w| (w.at(t), w.exponent));
+        let (above, exponent) =
+            self.multiplier.as_ref().map_or((1.0, 0), |w| (w.at(t), w.exponent));
         real::exact(above / self.divisor.at(t)) << exponent >> self.divisor.exponent
     }
 
@@ -51,10 +49,6 @@ impl Cell {
         let t = Float::with_val(precision, t);
         let higher = real::horner(self.function[1..].iter().map(|c| &c.lo), &t);
         let value = higher * &t + self.function[0].middle();
-        Sample {
-            x: t * &self.radius + &self.origin,
-            value,
-            weight,
-        }
+        Sample { x: t * &self.radius + &self.origin, value, weight }
     }
 }

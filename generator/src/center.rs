@@ -24,9 +24,7 @@ pub fn exact(extent: &Extent, float_type: FloatType) -> f64 {
     }
     let spacing = float_type.ulp(&real::exact(far));
     let size = real::exact(extent.middle(float_type).abs().min(2.0 * near));
-    float_type
-        .round(&((size >> spacing).floor() << spacing), Round::Zero)
-        .copysign(lo)
+    float_type.round(&((size >> spacing).floor() << spacing), Round::Zero).copysign(lo)
 }
 
 /// Improves on an [`exact`] centre now that the polynomial is known, and rewrites that to match.
@@ -43,22 +41,14 @@ pub fn refine(center: f64, ideal: &mut Minimax, extent: &Extent, form: Form) -> 
 fn nudge(center: f64, ideal: &mut Minimax, extent: &Extent, float_type: FloatType) -> f64 {
     let precision = ideal.precision();
     let width = extent.hi - extent.lo;
-    let spacing = float_type.ulp(&real::exact(
-        extent.reach[0].abs().max(extent.reach[1].abs()),
-    ));
+    let spacing = float_type.ulp(&real::exact(extent.reach[0].abs().max(extent.reach[1].abs())));
     let step = libm::scalbn(center.signum(), spacing.max(libm::ilogb(width) - 14));
-    let weights = ideal
-        .reference
-        .iter()
-        .map(|sample| real::log2(&sample.weight));
+    let weights = ideal.reference.iter().map(|sample| real::log2(&sample.weight));
     let negligible = real::log2(&ideal.error) - weights.fold(f64::MIN, f64::max) - 6.0;
     let offsets = (0..TRIES).map(|k| -f64::from(k) * step);
     let mut best = (f64::INFINITY, 0.0);
     for offset in offsets.take_while(|offset| offset.abs() <= width / 16.0) {
-        let value = real::horner(
-            ideal.coefficients.iter(),
-            &Float::with_val(precision, offset),
-        );
+        let value = real::horner(ideal.coefficients.iter(), &Float::with_val(precision, offset));
         let miss = real::log2(&(float_type.nearest(&value) - value));
         if miss < best.0 {
             best = (miss, offset);
@@ -83,10 +73,7 @@ fn spare_cancellation(
         let sizes = Vec::from_iter(coefficients.iter().map(real::log2));
         let terms = ideal.reference.iter().flat_map(|sample| {
             let (weight, z) = sample.log2_weight_and_distance(center);
-            sizes
-                .iter()
-                .enumerate()
-                .map(move |(j, size)| weight + size + j as f64 * z)
+            sizes.iter().enumerate().map(move |(j, size)| weight + size + j as f64 * z)
         });
         terms.fold(f64::NEG_INFINITY, f64::max)
     };
@@ -106,9 +93,6 @@ fn spare_cancellation(
 fn translated(ideal: &Minimax, from: f64, to: f64) -> Vec<Float> {
     let enclose = |x: &Float| Interval::point(ideal.precision(), x);
     let mut moved = Vec::from_iter(ideal.coefficients.iter().map(enclose));
-    series::translate(
-        &mut moved,
-        &(enclose(&real::exact(to)) - &enclose(&real::exact(from))),
-    );
+    series::translate(&mut moved, &(enclose(&real::exact(to)) - &enclose(&real::exact(from))));
     moved.into_iter().map(|c| c.lo).collect()
 }

@@ -46,10 +46,7 @@ fn evaluate_one(
 ) -> Result<Constant> {
     let bits = spec.bits.unwrap_or(float_type.bits());
     if !(1..=float_type.bits()).contains(&bits) {
-        fail!(
-            "{float_type} cannot keep {bits} bits; set bits from 1 to {}",
-            float_type.bits()
-        );
+        fail!("{float_type} cannot keep {bits} bits; set bits from 1 to {}", float_type.bits());
     }
     let at = |index: Option<usize>| {
         let known = earlier.iter().filter_map(|constant| {
@@ -67,10 +64,5 @@ fn evaluate_one(
         }
         Some(count) => fail!("a count of {count} is past the limit; set it from 1 to {MAX_COUNT}"),
     };
-    Ok(Constant {
-        name: spec.name.clone(),
-        expression: spec.value.clone(),
-        value,
-        values,
-    })
+    Ok(Constant { name: spec.name.clone(), expression: spec.value.clone(), value, values })
 }

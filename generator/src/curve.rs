@@ -48,10 +48,7 @@ impl Table {
             };
             let points =
                 real::chebyshev_points([piece.lo, piece.hi], samples.max(2) - 1).take(samples);
-            points
-                .map(|x| x.clamp(piece.lo, piece.hi))
-                .filter_map(error_at)
-                .collect()
+            points.map(|x| x.clamp(piece.lo, piece.hi)).filter_map(error_at).collect()
         };
         Ok(self.pieces.par_iter().map(curve).collect())
     }

@@ -60,13 +60,10 @@ impl Table {
         self.check()?;
         let template = template.trim_start_matches('\u{feff}');
         let mut tera = tera::Tera::new();
-        tera.register_filter(
-            "pad",
-            |text: &str, arguments: tera::Kwargs, _: &tera::State| {
-                let width = arguments.must_get::<u16>("width")?.into();
-                Ok::<_, tera::Error>(format!("{text:width$}"))
-            },
-        );
+        tera.register_filter("pad", |text: &str, arguments: tera::Kwargs, _: &tera::State| {
+            let width = arguments.must_get::<u16>("width")?.into();
+            Ok::<_, tera::Error>(format!("{text:width$}"))
+        });
         tera::Context::from_serialize(&self.context())
             .and_then(|context| tera.render_str(template, &context, false))
             .map_err(|error| Error(format!("in the template, {error}")))
@@ -107,10 +104,7 @@ impl Table {
         let monomials = Vec::from_iter((0..=self.degree).filter(is_used));
         // Horner's rule over the powers in use, down to the constant term.
         let stops = Vec::from_iter([0].iter().chain(monomials.iter().filter(|&&j| j > 0)));
-        let steps = stops
-            .windows(2)
-            .rev()
-            .map(|pair| (pair[1], pair[1] - pair[0]));
+        let steps = stops.windows(2).rev().map(|pair| (pair[1], pair[1] - pair[0]));
         let step = |(power, gap)| json!({ "power": power, "gap": gap });
         let mut context = json!({
             "format": self.format,
@@ -149,18 +143,13 @@ fn describe_error(context: &mut Value, key: &str, error: f64) {
 pub(crate) fn comment_safe(text: &str) -> String {
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
     let is_safe = |c: char| c.is_ascii_alphanumeric() || " +-*/^().,:_=".contains(c);
-    let line: String = line
-        .chars()
-        .map(|c| if is_safe(c) { c } else { '_' })
-        .collect();
+    let line: String = line.chars().map(|c| if is_safe(c) { c } else { '_' }).collect();
     line.replace("*/", "* /").replace("/*", "/ *")
 }
 
 /// A name in lower snake case that Rust and C both accept.
 fn identifier(name: &str) -> String {
-    let words = name
-        .split(|c: char| !c.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty());
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let name = words.collect::<Vec<_>>().join("_").to_ascii_lowercase();
     let is_taken =
         |word: &str| parser::is_reserved(word) || TAKEN.split(' ').any(|taken| taken == word);

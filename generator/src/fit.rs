@@ -59,9 +59,7 @@ impl Spec {
             name: self.name.clone().unwrap_or_else(|| "approx".to_owned()),
             expression: self.expression.clone(),
             float_type: self.float_type,
-            degree: pieces
-                .first()
-                .map_or(0, |piece| piece.coefficients.len() - 1),
+            degree: pieces.first().map_or(0, |piece| piece.coefficients.len() - 1),
             measure,
             weight: self.weight.clone(),
             partition: self.partition,
@@ -80,25 +78,16 @@ impl Spec {
         let fitter = Fitter {
             function: parser::function(expression)?,
             weight: Weight::new(measure, self.weight.as_deref())?,
-            form: Form {
-                float_type: self.float_type,
-                constant_term: self.constant_term,
-            },
+            form: Form { float_type: self.float_type, constant_term: self.constant_term },
             center: self.center,
         };
         let [lo, hi] = self.ends(&fitter.function)?;
         let extents = self.partition.extents(lo, hi, self.float_type)?;
         let target = error_limit("--target-error", &self.target_error)?;
         let max_error = error_limit("--max-error", &self.max_error)?;
-        let search = Search {
-            fitter: &fitter,
-            progress,
-        };
-        let pieces = match (
-            self.partition == Partition::Adaptive,
-            self.chosen_monomials()?,
-            target,
-        ) {
+        let search = Search { fitter: &fitter, progress };
+        let pieces = match (self.partition == Partition::Adaptive, self.chosen_monomials()?, target)
+        {
             (true, Some(monomials), Some(target)) => search.halve(extents, &monomials, target)?,
             (true, ..) => fail!("--partition adaptive needs both a --degree and a --target-error"),
             (false, Some(monomials), None) => search.fit_all(&extents, &monomials)?,
@@ -168,21 +157,15 @@ impl Spec {
         let end = |text: &str, inwards: Round, side: i32| {
             let in_domain = |error| Error(format!("in --domain, {error}"));
             let constant = parser::constant(text, &[]).map_err(in_domain)?;
-            let nearest = self
-                .float_type
-                .evaluate(&constant, self.float_type.bits())
-                .map_err(in_domain)?;
+            let nearest =
+                self.float_type.evaluate(&constant, self.float_type.bits()).map_err(in_domain)?;
             let exact = constant.value(&real::exact(0.0), 300.0);
             if exact.contains(&real::exact(nearest)) {
                 return Ok(nearest);
             }
             singularity::check_end(function, &exact.middle(), side)?;
             let is_defined = function.value(&real::exact(nearest), 0.0).is_finite();
-            Ok(if is_defined {
-                nearest
-            } else {
-                self.float_type.round(&exact.lo, inwards)
-            })
+            Ok(if is_defined { nearest } else { self.float_type.round(&exact.lo, inwards) })
         };
         let ends = [end(lo, Round::Up, 1)?, end(hi, Round::Down, -1)?];
         if ends[0] >= ends[1] {
@@ -205,9 +188,6 @@ fn error_limit(flag: &str, text: &Option<String>) -> Result<Option<f64>> {
     let limit = parser::constant(text, &[]).and_then(|limit| FloatType::F64.evaluate(&limit, 53));
     match limit.map_err(|error| Error(format!("in {flag}, {error}")))? {
         limit if limit > 0.0 => Ok(Some(limit)),
-        limit => fail!(
-            "{flag} is {}; give a positive error, such as 2^-53",
-            show(limit)
-        ),
+        limit => fail!("{flag} is {}; give a positive error, such as 2^-53", show(limit)),
     }
 }

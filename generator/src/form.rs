@@ -21,13 +21,10 @@ impl Stored {
     /// The coefficients of the polynomial that this stands for, exactly.
     pub fn values(&self) -> Vec<Float> {
         let scale = self.scale.unwrap_or(1.0);
-        let mut values: Vec<_> = (self.coefficients.iter())
-            .map(|&c| Float::with_val(127, c) * scale)
-            .collect();
+        let mut values: Vec<_> =
+            (self.coefficients.iter()).map(|&c| Float::with_val(127, c) * scale).collect();
         if let Some(extra) = self.scale.or(self.low).filter(|&extra| extra != 0.0) {
-            let gap = values[0]
-                .get_exp()
-                .map_or(0, |own| own.abs_diff(libm::frexp(extra).1));
+            let gap = values[0].get_exp().map_or(0, |own| own.abs_diff(libm::frexp(extra).1));
             values[0].set_prec(127 + gap);
             values[0] += extra;
         }
@@ -44,15 +41,10 @@ pub struct Form {
 impl Form {
     /// Rounds each coefficient by itself.
     pub fn nearest(self, values: &[Float]) -> Stored {
-        let scale = self
-            .float_type
-            .shorten(&values[0], self.float_type.bits() / 2);
+        let scale = self.float_type.shorten(&values[0], self.float_type.bits() / 2);
         // With no constant term to factor out, q₀ = −1 cancels the 1.
         let scale = if scale == 0.0 { 1.0 } else { scale };
-        self.nearest_with(
-            values,
-            (self.constant_term == ConstantTerm::Factored).then_some(scale),
-        )
+        self.nearest_with(values, (self.constant_term == ConstantTerm::Factored).then_some(scale))
     }
 
     /// Rounds each coefficient by itself, with the scale already chosen.
@@ -75,11 +67,7 @@ impl Form {
                 Some(float_type.decode(low << half))
             }
         };
-        Stored {
-            coefficients,
-            low,
-            scale,
-        }
+        Stored { coefficients, low, scale }
     }
 
     /// The step by which coefficient `j` can move from near `values[j]`, unless it must stay.

@@ -109,11 +109,7 @@ impl Interval {
 
     /// log2 of the width, and +∞ unless both ends are finite.
     pub fn log2_width(&self) -> f64 {
-        if self.is_finite() {
-            real::log2(&self.width())
-        } else {
-            f64::INFINITY
-        }
+        if self.is_finite() { real::log2(&self.width()) } else { f64::INFINITY }
     }
 
     /// log2 of the greatest magnitude, and +∞ unless both ends are finite.
@@ -152,16 +148,8 @@ impl Interval {
         if self.is_undefined() || other.is_undefined() {
             return Self::undefined(self.precision());
         }
-        let lo = if self.lo < other.lo {
-            &self.lo
-        } else {
-            &other.lo
-        };
-        let hi = if self.hi > other.hi {
-            &self.hi
-        } else {
-            &other.hi
-        };
+        let lo = if self.lo < other.lo { &self.lo } else { &other.lo };
+        let hi = if self.hi > other.hi { &self.hi } else { &other.hi };
         Self::new(self.precision(), lo, hi)
     }
 
@@ -178,11 +166,7 @@ impl Interval {
     /// The image under a function that is monotone here, from enclosures of it at points.
     pub fn between(&self, function: impl Fn(&Float) -> Self) -> Self {
         let first = function(&self.lo);
-        if self.is_point() {
-            first
-        } else {
-            first.hull(&function(&self.hi))
-        }
+        if self.is_point() { first } else { first.hull(&function(&self.hi)) }
     }
 
     /// The image under an MPFR function that is monotone here.
@@ -211,11 +195,7 @@ impl Interval {
     }
 
     pub fn powi(&self, n: u32) -> Self {
-        let base = if n.is_multiple_of(2) {
-            &self.abs()
-        } else {
-            self
-        };
+        let base = if n.is_multiple_of(2) { &self.abs() } else { self };
         Self::new(self.precision(), (&base.lo).pow(n), (&base.hi).pow(n))
     }
 
@@ -305,10 +285,7 @@ impl Add<&Interval> for Interval {
 impl Neg for Interval {
     type Output = Self;
     fn neg(self) -> Self {
-        Self {
-            lo: -self.hi,
-            hi: -self.lo,
-        }
+        Self { lo: -self.hi, hi: -self.lo }
     }
 }
 
@@ -357,14 +334,7 @@ mod tests {
     /// A coarse interval, so that a rounding in the wrong direction shows, and a point of it.
     fn random_pair(random: &mut fastrand::Rng) -> (Interval, Float) {
         let mut number = || {
-            Float::with_val(
-                20,
-                if random.u8(..8) == 0 {
-                    0.0
-                } else {
-                    8.0 * random.f64() - 4.0
-                },
-            )
+            Float::with_val(20, if random.u8(..8) == 0 { 0.0 } else { 8.0 * random.f64() - 4.0 })
         };
         let (a, b) = (number(), number());
         let interval = Interval::point(20, &a).hull(&Interval::point(20, &b));
@@ -373,10 +343,7 @@ mod tests {
     }
 
     fn assert_encloses(interval: &Interval, exact: &Float) {
-        assert!(
-            interval.is_undefined() || interval.contains(exact),
-            "{interval:?} lacks {exact}"
-        );
+        assert!(interval.is_undefined() || interval.contains(exact), "{interval:?} lacks {exact}");
     }
 
     #[test]
@@ -403,15 +370,9 @@ mod tests {
         for _ in 0..2000 {
             let (a, x) = random_pair(&mut random);
             let lgamma = x.clone().ln_abs_gamma().0;
-            let exact = [
-                Float::sin,
-                Float::cos,
-                Float::tan,
-                Float::cosh,
-                Float::erfc,
-                Float::gamma,
-            ]
-            .map(|f| f(x.clone()));
+            let exact =
+                [Float::sin, Float::cos, Float::tan, Float::cosh, Float::erfc, Float::gamma]
+                    .map(|f| f(x.clone()));
             for (function, exact) in [Lgamma, Sin, Cos, Tan, Cosh, Erfc, Gamma]
                 .into_iter()
                 .zip([lgamma].iter().chain(&exact))
@@ -425,25 +386,16 @@ mod tests {
     #[test]
     fn coefficients_over_a_span_enclose_those_at_its_points() {
         let span = Interval::new(53, 0.25, 0.5);
-        for text in [
-            "sin(x-0.25)/(x-0.25)",
-            "erfcinv(x^2)",
-            "gamma(x^2+1)",
-            "erfcx(9/x)",
-            "x^x/tanh(x)",
-        ] {
+        for text in
+            ["sin(x-0.25)/(x-0.25)", "erfcinv(x^2)", "gamma(x^2+1)", "erfcx(9/x)", "x^x/tanh(x)"]
+        {
             let expression = parser::function(text).unwrap();
             let over = expression.expand(&span.lo, &span, 8, 127).over;
-            assert!(
-                over.len() >= 8 && over.iter().all(Interval::is_finite),
-                "{text}"
-            );
+            assert!(over.len() >= 8 && over.iter().all(Interval::is_finite), "{text}");
             for x in [0.26, 0.4, 0.5].map(real::exact) {
                 let at = expression.expand(&x, &Interval::point(53, &x), 8, 511).at;
                 assert!(
-                    over.iter()
-                        .zip(at)
-                        .all(|(over, at)| over.contains(&at.middle())),
+                    over.iter().zip(at).all(|(over, at)| over.contains(&at.middle())),
                     "{text}"
                 );
             }

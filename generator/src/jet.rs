@@ -49,11 +49,8 @@ impl Expression {
         let precision = precision.max(origin.prec()).max(ends);
         // Over a span, the width of x swamps the last word of precision, unless the span is narrow.
         let is_wide = span.log2_max() - span.log2_width() < f64::from(precision) - 96.0;
-        let span = span.with_precision(if is_wide {
-            (precision - 64).max(ends)
-        } else {
-            precision
-        });
+        let span =
+            span.with_precision(if is_wide { (precision - 64).max(ends) } else { precision });
         let origin = Interval::point(precision, origin);
         let mut spare = 0;
         loop {
@@ -102,10 +99,7 @@ impl Expression {
     /// all are short binary numbers.
     pub fn as_polynomial(&self, center: f64, length: usize) -> Option<Vec<Float>> {
         let is_call = |step: &Operation| {
-            matches!(
-                step,
-                Operation::Call(..) | Operation::Erfcinv(..) | Operation::Abs(_)
-            )
+            matches!(step, Operation::Call(..) | Operation::Erfcinv(..) | Operation::Abs(_))
         };
         if self.operations.iter().any(is_call) {
             return None;
@@ -133,9 +127,7 @@ impl Expression {
 
     /// Encloses the value at `x`, to `bits` significant bits if that can be done.
     pub fn value(&self, x: &Float, bits: f64) -> Interval {
-        self.value_until(x, |y| {
-            y.is_finite() && y.log2_width() <= y.log2_min() - bits
-        })
+        self.value_until(x, |y| y.is_finite() && y.log2_width() <= y.log2_min() - bits)
     }
 }
 
@@ -171,10 +163,7 @@ impl Expansion<'_> {
         match *operation {
             Operation::X => Jet {
                 at: vec![self.origin.clone(), Interval::integer(precision, 1)],
-                over: vec![
-                    self.span.clone(),
-                    Interval::integer(self.span.precision(), 1),
-                ],
+                over: vec![self.span.clone(), Interval::integer(self.span.precision(), 1)],
                 terms: self.terms,
             },
             Operation::Pi => self.constant(Interval::pi(precision)),
@@ -238,9 +227,7 @@ impl Expansion<'_> {
         let (a, b) = (&self.jets[a], &self.jets[b]);
         let terms = a.terms.min(b.terms);
         let vanishes = |jet: &Jet, k| jet.at.get(k).is_none_or(Interval::is_zero);
-        let order = (0..terms)
-            .take_while(|&k| vanishes(a, k) && vanishes(b, k))
-            .count();
+        let order = (0..terms).take_while(|&k| vanishes(a, k) && vanishes(b, k)).count();
         // No number of further terms would help with a divisor that is the constant zero.
         if b.at.len() > 1 || terms == 1 {
             self.cancelled += order;
@@ -275,9 +262,7 @@ impl Jet {
             jet.at.len() == jet.over.len() && pairs.all(|(a, b)| a.lo == b.lo && a.hi == b.hi)
         };
         let over = if is_exact(self) && is_exact(other) {
-            at.iter()
-                .map(|c| c.with_precision(self.over[0].precision()))
-                .collect()
+            at.iter().map(|c| c.with_precision(self.over[0].precision())).collect()
         } else {
             apply(&self.over, &other.over)
         };
@@ -289,11 +274,7 @@ impl Jet {
             Some(rest @ [_, ..]) => rest.to_vec(),
             _ => vec![Interval::integer(series[0].precision(), 0)],
         };
-        Self {
-            at: lower(&self.at),
-            over: lower(&self.over),
-            terms: self.terms - order,
-        }
+        Self { at: lower(&self.at), over: lower(&self.over), terms: self.terms - order }
     }
 
     fn abs(&self) -> Self {
@@ -302,10 +283,7 @@ impl Jet {
         } else if self.over[0].hi <= 0 {
             self.map(|a, _| series::negate(a))
         } else {
-            Self {
-                terms: 1,
-                ..self.map(|a, _| vec![a[0].abs()])
-            }
+            Self { terms: 1, ..self.map(|a, _| vec![a[0].abs()]) }
         }
     }
 }

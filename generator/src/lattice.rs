@@ -25,20 +25,10 @@ pub fn reduce(gram: &[Vec<Float>], precision: u32) -> Vec<Vec<Float>> {
         for j in 0..i {
             projections.push(&products[j] - real::dot(&mu[j], &projections, precision));
         }
-        mu.push(
-            projections
-                .iter()
-                .zip(&norms)
-                .map(|(p, norm)| p.clone() / norm)
-                .collect(),
-        );
+        mu.push(projections.iter().zip(&norms).map(|(p, norm)| p.clone() / norm).collect());
         norms.push(&products[i] - real::dot(&mu[i], &projections, precision));
     }
-    let unit = |i| {
-        (0..size)
-            .map(|j| Float::with_val(precision, u32::from(i == j)))
-            .collect()
-    };
+    let unit = |i| (0..size).map(|j| Float::with_val(precision, u32::from(i == j))).collect();
     let mut combinations: Vec<Vec<Float>> = (0..size).map(unit).collect();
     let (mut k, mut swaps) = (1, 0);
     while k < size {
@@ -126,9 +116,8 @@ fn descend(basis: &DMatrix<f64>, steps: &mut DVector<f64>, errors: &mut DVector<
         let (worst, before) = (errors.iamax(), errors.amax());
         let moves = basis.column_iter().enumerate().map(|(j, column)| {
             let sign = -(errors[worst] * column[worst]).signum();
-            let after = errors.zip_fold(&column, 0.0, |most: f64, e, c| {
-                most.max((e + sign * c).abs())
-            });
+            let after =
+                errors.zip_fold(&column, 0.0, |most: f64, e, c| most.max((e + sign * c).abs()));
             (after, j, sign)
         });
         match moves.min_by(|a, b| a.0.total_cmp(&b.0)) {

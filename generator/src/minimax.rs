@@ -47,11 +47,7 @@ pub fn solve(problem: Problem, basis: &Basis) -> Result<(Model, Minimax), Obstac
         let found = real::log2(&ideal.error);
         if found < tolerance + MARGIN {
             let is_resolved = found > tolerance + 2.0;
-            let next = forecast.floored(if is_resolved {
-                found
-            } else {
-                2.0 * tolerance - size
-            });
+            let next = forecast.floored(if is_resolved { found } else { 2.0 * tolerance - size });
             if next < error {
                 error = next;
                 continue;
@@ -79,27 +75,15 @@ impl<'a> Forecast<'a> {
         let greatest = |expression: &Expression| {
             let values = [0.003, 0.21, 0.47, 0.77, 0.997]
                 .map(|at| expression.value(&span.near(at, 1e-4), 4.0));
-            let sizes = values
-                .iter()
-                .map(Interval::log2_min)
-                .filter(|size| size.is_finite());
+            let sizes = values.iter().map(Interval::log2_min).filter(|size| size.is_finite());
             sizes.reduce(f64::max).unwrap_or(0.0)
         };
         let weight = match problem.weight {
             Weight::Given(weight) => greatest(weight),
             _ => 0.0,
         };
-        let size = if problem.is_relative() {
-            0.0
-        } else {
-            weight + greatest(problem.function)
-        };
-        Self {
-            problem,
-            degree,
-            size,
-            weight,
-        }
+        let size = if problem.is_relative() { 0.0 } else { weight + greatest(problem.function) };
+        Self { problem, degree, size, weight }
     }
 
     /// The error to expect from the first Taylor terms left out: by their values at the middle, and
@@ -107,14 +91,8 @@ impl<'a> Forecast<'a> {
     fn estimates(&self, precision: u32) -> Option<[f64; 2]> {
         let span = self.problem.span();
         let jet =
-            self.problem
-                .function
-                .expand(&span.near(0.5, 0.004), &span, self.degree + 3, precision);
-        let weight = if self.problem.is_relative() {
-            -jet.at[0].log2_max()
-        } else {
-            self.weight
-        };
+            self.problem.function.expand(&span.near(0.5, 0.004), &span, self.degree + 3, precision);
+        let weight = if self.problem.is_relative() { -jet.at[0].log2_max() } else { self.weight };
         // A term c·zᵏ on a piece of width w is within 2c·(w/4)ᵏ of a polynomial of lower degree.
         let estimate = |series: &[Interval], magnitude: fn(&Interval) -> f64| {
             let terms = series.iter().enumerate().skip(self.degree + 1).take(2);
@@ -122,10 +100,7 @@ impl<'a> Forecast<'a> {
             sizes.fold(f64::NEG_INFINITY, f64::max) + weight + 1.0
         };
         (jet.terms > 1).then(|| {
-            [
-                estimate(&jet.at, Interval::log2_min),
-                estimate(&jet.over, Interval::log2_max),
-            ]
+            [estimate(&jet.at, Interval::log2_min), estimate(&jet.over, Interval::log2_max)]
         })
     }
 
@@ -135,9 +110,9 @@ impl<'a> Forecast<'a> {
             None => self.size - 10.0,
             Some([middle, worst]) if middle.is_finite() && middle >= worst - 10.0 => middle,
             // The middle may be much flatter than the rest.
-            Some([middle, worst]) => (middle - 3.0)
-                .max(worst.min(self.size) - 64.0)
-                .max(self.size - DEEP),
+            Some([middle, worst]) => {
+                (middle - 3.0).max(worst.min(self.size) - 64.0).max(self.size - DEEP)
+            }
         };
         guess.max(self.size - DEEPEST).min(self.size - 6.0)
     }
@@ -177,16 +152,10 @@ fn drop_needless_terms(model: &Model, basis: &Basis, ideal: &mut Minimax) {
         let is_needless = |(&j, size): (&usize, &f64)| {
             j % 2 == parity && size + real::log2(&ideal.coefficients[j]) < small
         };
-        let needless: Vec<_> = basis
-            .monomials
-            .iter()
-            .zip(&sizes)
-            .filter(|&term| is_needless(term))
-            .collect();
+        let needless: Vec<_> =
+            basis.monomials.iter().zip(&sizes).filter(|&term| is_needless(term)).collect();
         let mut fewer = ideal.coefficients.clone();
-        needless
-            .iter()
-            .for_each(|&(&j, _)| fewer[j] = Float::new(precision));
+        needless.iter().for_each(|&(&j, _)| fewer[j] = Float::new(precision));
         if !needless.is_empty()
             && Residual::new(model, basis, &fewer, precision).sampled_maximum() <= allowed
         {

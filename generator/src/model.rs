@@ -29,11 +29,7 @@ impl Model {
         tolerance: f64,
     ) -> Result<Self, Obstacle> {
         let (cells, proved) = tiling::tile(problem, degree, size, tolerance)?;
-        let mut model = Self {
-            cells,
-            tolerance,
-            proved,
-        };
+        let mut model = Self { cells, tolerance, proved };
         if let Weight::Given(weight) = problem.weight {
             model.make_weight_positive(weight)?;
         }
@@ -66,11 +62,7 @@ impl Model {
                     let mut after = t;
                     for _ in 0..60 {
                         let t = before.midpoint(after);
-                        *(if w.at(t) * sign < 0.0 {
-                            &mut after
-                        } else {
-                            &mut before
-                        }) = t;
+                        *(if w.at(t) * sign < 0.0 { &mut after } else { &mut before }) = t;
                     }
                     let x = cell.sample((after * 1e9).round() / 1e9, 64).x;
                     fail!(
@@ -85,15 +77,9 @@ impl Model {
             }
         }
         if sign == 0.0 {
-            fail!(
-                "the weight {} is zero throughout; give another --weight",
-                weight.text
-            );
+            fail!("the weight {} is zero throughout; give another --weight", weight.text);
         } else if sign < 0.0 {
-            let multipliers = self
-                .cells
-                .iter_mut()
-                .filter_map(|cell| cell.multiplier.as_mut());
+            let multipliers = self.cells.iter_mut().filter_map(|cell| cell.multiplier.as_mut());
             multipliers.for_each(Polynomial::negate);
         }
         Ok(())

@@ -83,10 +83,7 @@ impl FloatType {
         // What is this close to a tie at the highest precision is one, and either side will do.
         let is_tie = value.log2_width() < value.log2_min() - 1000.0;
         if !lo.is_finite() || (lo != hi && !is_tie) {
-            fail!(
-                "{} has no finite {self} value; write another number",
-                constant.text
-            );
+            fail!("{} has no finite {self} value; write another number", constant.text);
         }
         Ok(lo)
     }
@@ -112,9 +109,5 @@ pub fn show_log2(error: f64) -> String {
 
 /// An error for a message.
 pub fn show_error(error: f64) -> String {
-    if error == 0.0 {
-        "0".to_owned()
-    } else {
-        format!("2^{}", show_log2(error))
-    }
+    if error == 0.0 { "0".to_owned() } else { format!("2^{}", show_log2(error)) }
 }

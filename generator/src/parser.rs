@@ -98,10 +98,7 @@ fn parse(text: &str, has_variable: bool, names: &[(&str, f64)]) -> Result<Expres
         has_variable,
         names,
         nesting: 0,
-        output: Expression {
-            text: text.clone(),
-            operations: Vec::new(),
-        },
+        output: Expression { text: text.clone(), operations: Vec::new() },
     };
     parser.sum()?;
     match parser.rest.chars().next() {
@@ -124,19 +121,12 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     /// An error that points at the next character.
     fn error(&self, message: &str) -> Error {
-        let column = self.text[..self.text.len() - self.rest.len()]
-            .chars()
-            .count();
+        let column = self.text[..self.text.len() - self.rest.len()].chars().count();
         let start = column.saturating_sub(60);
         let shown = self.text.chars().skip(start).take(100);
-        let shown: String = shown
-            .map(|c| if c.is_control() { '?' } else { c })
-            .collect();
+        let shown: String = shown.map(|c| if c.is_control() { '?' } else { c }).collect();
         let indent = " ".repeat(column - start);
-        Error(format!(
-            "{message}, at character {}:\n  {shown}\n  {indent}^",
-            column + 1
-        ))
+        Error(format!("{message}, at character {}:\n  {shown}\n  {indent}^", column + 1))
     }
 
     fn advance(&mut self, length: usize) {
@@ -152,17 +142,11 @@ impl<'a> Parser<'a> {
     }
 
     fn sum(&mut self) -> Result<usize> {
-        self.chain(
-            Self::product,
-            [("+", Operation::Add), ("-", Operation::Subtract)],
-        )
+        self.chain(Self::product, [("+", Operation::Add), ("-", Operation::Subtract)])
     }
 
     fn product(&mut self) -> Result<usize> {
-        self.chain(
-            Self::signed,
-            [("*", Operation::Multiply), ("/", Operation::Divide)],
-        )
+        self.chain(Self::signed, [("*", Operation::Multiply), ("/", Operation::Divide)])
     }
 
     /// Operands joined from the left by either of two operators.
@@ -182,9 +166,9 @@ impl<'a> Parser<'a> {
     /// A power with any signs before it. Every recursion of the grammar passes through here.
     fn signed(&mut self) -> Result<usize> {
         if self.nesting > MAX_NESTING {
-            return Err(self.error(&format!(
-                "nesting is past the limit of {MAX_NESTING}; flatten it"
-            )));
+            return Err(
+                self.error(&format!("nesting is past the limit of {MAX_NESTING}; flatten it"))
+            );
         }
         self.nesting += 1;
         let result = if self.eat("-") {
@@ -227,11 +211,7 @@ impl<'a> Parser<'a> {
 
     fn number(&mut self) -> Result<usize> {
         let hex = self.rest.starts_with("0x") || self.rest.starts_with("0X");
-        let (prefix, radix, markers) = if hex {
-            (2, 16, ['p', 'P'])
-        } else {
-            (0, 10, ['e', 'E'])
-        };
+        let (prefix, radix, markers) = if hex { (2, 16, ['p', 'P']) } else { (0, 10, ['e', 'E']) };
         let digits = leading(&self.rest[prefix..], |c| c.is_digit(radix) || c == '.');
         let mut length = prefix + digits.len();
         let mut exponent = Ok(0);
@@ -281,9 +261,7 @@ impl<'a> Parser<'a> {
             return Err(self.error("x has no value here; write a constant"));
         } else {
             let functions = FUNCTIONS.map(|(name, _)| name).join(" ");
-            return Err(self.error(&format!(
-                "unknown name `{name}` (known: x pi e {functions})"
-            )));
+            return Err(self.error(&format!("unknown name `{name}` (known: x pi e {functions})")));
         };
         self.advance(name.len());
         Ok(position)

@@ -49,12 +49,7 @@ pub(crate) struct Extent {
 
 impl Extent {
     pub fn new(lo: f64, hi: f64) -> Self {
-        Self {
-            lo,
-            hi,
-            reach: [lo, hi],
-            grid_point: None,
-        }
+        Self { lo, hi, reach: [lo, hi], grid_point: None }
     }
 
     pub fn middle(&self, float_type: FloatType) -> f64 {
@@ -186,9 +181,8 @@ impl FromStr for Partition {
 
     fn from_str(text: &str) -> Result<Self> {
         let lower = text.to_lowercase();
-        let (kind, parameter) = lower
-            .split_once(':')
-            .map_or((&*lower, None), |(kind, n)| (kind, Some(n)));
+        let (kind, parameter) =
+            lower.split_once(':').map_or((&*lower, None), |(kind, n)| (kind, Some(n)));
         match (kind.trim(), parameter.map(|n| n.trim().parse())) {
             ("single", None) => Self::Single,
             ("adaptive", None) => Self::Adaptive,

@@ -28,11 +28,7 @@ pub struct Fitter {
 impl Fitter {
     pub fn fit(&self, extent: &Extent, monomials: &[usize]) -> Result<Piece> {
         let float_type = self.form.float_type;
-        let mut basis = Basis {
-            center: 0.0,
-            monomials: monomials.to_vec(),
-            deflation: 0,
-        };
+        let mut basis = Basis { center: 0.0, monomials: monomials.to_vec(), deflation: 0 };
         let is_free = self.center == Center::Auto && extent.grid_point.is_none() && basis.is_full();
         basis.center = match self.center {
             Center::Zero => 0.0,
@@ -56,9 +52,7 @@ impl Fitter {
         basis.deflation = self.order_of_zero(root)?;
         if basis.deflation > basis.degree() {
             // Only the zero polynomial vanishes that fast.
-            let zero = self
-                .form
-                .nearest(&vec![real::exact(0.0); basis.degree() + 1]);
+            let zero = self.form.nearest(&vec![real::exact(0.0); basis.degree() + 1]);
             return Ok(Piece::new(extent, basis.center, zero, 1.0));
         }
         if root != basis.center && !is_free {
@@ -98,9 +92,7 @@ impl Fitter {
     fn order_of_zero(&self, root: f64) -> Result<usize> {
         let (text, x, origin) = (&self.function.text, show(root), real::exact(root));
         let order_below = |terms| {
-            let jet = self
-                .function
-                .expand(&origin, &Interval::point(53, &origin), terms, 1023);
+            let jet = self.function.expand(&origin, &Interval::point(53, &origin), terms, 1023);
             jet.at.iter().position(|c| !c.may_be_zero())
         };
         match order_below(4).or_else(|| order_below(32)) {
@@ -125,30 +117,17 @@ impl Fitter {
         is_center_free: bool,
     ) -> Result<Piece, Obstacle> {
         let [lo, hi] = extent.reach;
-        let problem = Problem {
-            function,
-            weight: &self.weight,
-            lo,
-            hi,
-        };
+        let problem = Problem { function, weight: &self.weight, lo, hi };
         let (model, mut ideal) = minimax::solve(problem, &basis)?;
         if is_center_free {
             basis.center = center::refine(basis.center, &mut ideal, extent, self.form);
         }
         let nearest = self.form.nearest(&ideal.coefficients);
-        let rounding = Rounding {
-            problem,
-            model: &model,
-            basis: &basis,
-            ideal: &ideal,
-            form: self.form,
-        };
+        let rounding =
+            Rounding { problem, model: &model, basis: &basis, ideal: &ideal, form: self.form };
         let rounded = nearest.is_finite().then(|| rounding.improve(nearest));
-        let Some(Rounded {
-            stored,
-            bound,
-            nearest_error,
-        }) = rounded.filter(|r| r.nearest_error < f64::MAX / 2.0)
+        let Some(Rounded { stored, bound, nearest_error }) =
+            rounded.filter(|r| r.nearest_error < f64::MAX / 2.0)
         else {
             fail!(
                 "the fit on [{}, {}] overflows {}; scale x or the function, or lower the degree",

@@ -31,32 +31,21 @@ impl Table {
         svg: &mut String,
     ) -> Result<(), Box<dyn std::error::Error>> {
         // Both axes are drawn in units near 1, because plotters cannot place ticks at every scale.
-        let exponent = if self.worst_error() > 0.0 {
-            libm::ilogb(self.worst_error())
-        } else {
-            0
-        };
+        let exponent = if self.worst_error() > 0.0 { libm::ilogb(self.worst_error()) } else { 0 };
         let top = libm::scalbn(self.worst_error(), -exponent).max(1.0) * 1.1;
         let (lo, hi) = (self.pieces[0].lo, self.pieces[self.pieces.len() - 1].hi);
         let size = lo.abs().max(hi.abs());
         let (start, unit, x_label) = if (1e-3..1e6).contains(&size) && hi - lo > 1e-3 * size {
             (0.0, 1.0, "x".to_owned())
         } else {
-            (
-                lo,
-                hi - lo,
-                format!("fraction of the way from x = {lo:?} to {hi:?}"),
-            )
+            (lo, hi - lo, format!("fraction of the way from x = {lo:?} to {hi:?}"))
         };
         let across = |x: f64| (x - start) / unit;
 
         let area = SVGBackend::with_string(svg, (960, 540)).into_drawing_area();
         area.fill(&WHITE)?;
         let expression = comment_safe(self.expression.as_deref().unwrap_or_default());
-        let title = format!(
-            "{expression:.80}, degree {}, {}",
-            self.degree, self.float_type
-        );
+        let title = format!("{expression:.80}, degree {}, {}", self.degree, self.float_type);
         let mut chart = ChartBuilder::on(&area)
             .caption(title, ("sans-serif", 24))
             .margin(20)
@@ -71,9 +60,8 @@ impl Table {
             .draw()?;
         let colours = [RGBColor(0, 90, 181), RGBColor(220, 80, 32)];
         for (curve, colour) in curves.iter().zip(colours.iter().cycle()) {
-            let points = curve
-                .iter()
-                .map(|&(x, error)| (across(x), libm::scalbn(error, -exponent)));
+            let points =
+                curve.iter().map(|&(x, error)| (across(x), libm::scalbn(error, -exponent)));
             chart.draw_series(LineSeries::new(points, colour))?;
         }
         Ok(area.present()?)

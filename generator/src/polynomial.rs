@@ -20,21 +20,14 @@ pub struct Polynomial {
 
 impl Polynomial {
     pub fn one() -> Self {
-        Self {
-            coefficients: vec![1.0],
-            error: 0.0,
-            exponent: 0,
-        }
+        Self { coefficients: vec![1.0], error: 0.0, exponent: 0 }
     }
 
     /// From finite enclosures of the coefficients.
     pub fn enclosing(exact: &[Interval]) -> Self {
         let ends = exact.iter().flat_map(|c| [&c.lo, &c.hi]);
         let Some(exponent) = ends.filter_map(Float::get_exp).max() else {
-            return Self {
-                coefficients: vec![0.0],
-                ..Self::one()
-            };
+            return Self { coefficients: vec![0.0], ..Self::one() };
         };
         let scaled = |x: &Float, round| {
             let (fraction, own) = x.to_f64_exp_round(round);
@@ -47,12 +40,7 @@ impl Polynomial {
             lo.midpoint(hi)
         });
         let coefficients = middles.collect();
-        Self {
-            coefficients,
-            error,
-            exponent,
-        }
-        .with_rounding()
+        Self { coefficients, error, exponent }.with_rounding()
     }
 
     /// Adds the error of Horner's rule: two roundings a step, each of at most half an epsilon.
@@ -70,17 +58,11 @@ impl Polynomial {
     /// A bound on the second derivative.
     pub fn curvature(&self) -> f64 {
         let terms = self.coefficients.iter().enumerate().skip(2);
-        terms
-            .map(|(k, c)| (k * (k - 1)) as f64 * c.abs())
-            .sum::<f64>()
-            * SAFETY
+        terms.map(|(k, c)| (k * (k - 1)) as f64 * c.abs()).sum::<f64>() * SAFETY
     }
 
     pub fn at(&self, t: f64) -> f64 {
-        self.coefficients
-            .iter()
-            .rev()
-            .fold(0.0, |sum, c| sum * t + c)
+        self.coefficients.iter().rev().fold(0.0, |sum, c| sum * t + c)
     }
 
     pub fn negate(&mut self) {
@@ -98,11 +80,6 @@ impl Polynomial {
         let rounding = coefficients.len() as f64 * f64::EPSILON * a * b;
         let error = self.error * (b + other.error) + other.error * a + rounding;
         let exponent = self.exponent.saturating_add(other.exponent);
-        Self {
-            coefficients,
-            error,
-            exponent,
-        }
-        .with_rounding()
+        Self { coefficients, error, exponent }.with_rounding()
     }
 }

@@ -37,10 +37,7 @@ pub struct Problem<'a> {
 
 impl Problem<'_> {
     pub fn span(&self) -> Interval {
-        Interval {
-            lo: real::exact(self.lo),
-            hi: real::exact(self.hi),
-        }
+        Interval { lo: real::exact(self.lo), hi: real::exact(self.hi) }
     }
 
     pub fn is_relative(&self) -> bool {

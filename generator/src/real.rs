@@ -64,9 +64,7 @@ pub fn subtract_multiple(target: &mut [Float], factor: &Float, source: &[Float])
 
 /// Σ cⱼzʲ, at the precision of `z`.
 pub fn horner<'a>(coefficients: impl DoubleEndedIterator<Item = &'a Float>, z: &Float) -> Float {
-    coefficients
-        .rev()
-        .fold(Float::new(z.prec()), |sum, c| sum * z + c)
+    coefficients.rev().fold(Float::new(z.prec()), |sum, c| sum * z + c)
 }
 
 /// The extrema of the Chebyshev polynomial of degree `gaps`, moved to lie between `ends`.

@@ -41,11 +41,8 @@ pub fn exchange(
     basis: &Basis,
     precision: u32,
 ) -> Result<Minimax, f64> {
-    let mut reference = Reference::new(
-        basis,
-        first_samples(problem, model, basis, precision),
-        precision,
-    );
+    let mut reference =
+        Reference::new(basis, first_samples(problem, model, basis, precision), precision);
     let noise = real::power_of_two((model.tolerance - 4.0) as i32);
     let mut place = problem.lo;
     for _ in 0..MAX_ROUNDS {
@@ -69,10 +66,7 @@ pub fn exchange(
         peaks.truncate(4 * reference.samples.len());
         place = peaks[0].cell.sample(peaks[0].t, precision).x.to_f64();
         for peak in peaks {
-            reference.exchange(
-                peak.cell.sample(peak.t, precision),
-                peak.error.is_sign_negative(),
-            );
+            reference.exchange(peak.cell.sample(peak.t, precision), peak.error.is_sign_negative());
         }
     }
     Err(place)
@@ -85,20 +79,14 @@ fn first_samples(problem: Problem, model: &Model, basis: &Basis, precision: u32)
     let mut ends = [0.0, 1.0];
     if !basis.is_full() && lo < basis.center && basis.center < hi {
         // By Descartes' rule of signs, any monomials will do on one side of the centre.
-        *(if hi - basis.center < basis.center - lo {
-            &mut hi
-        } else {
-            &mut lo
-        }) = basis.center;
+        *(if hi - basis.center < basis.center - lo { &mut hi } else { &mut lo }) = basis.center;
     }
     if !basis.is_full() || matches!(problem.weight, Weight::Given(_)) {
         // Keep off the ends and the middle, where the weight or every monomial may be zero.
         ends = [0.13 / gaps as f64, 1.0 - 0.07 / gaps as f64];
     }
     let x = |fraction| (Float::with_val(precision, hi) - lo) * fraction + lo;
-    chebyshev_points(ends, gaps)
-        .map(|fraction| model.sample(&x(fraction), precision))
-        .collect()
+    chebyshev_points(ends, gaps).map(|fraction| model.sample(&x(fraction), precision)).collect()
 }
 
 /// The equations ±w·(p − f) = E at one more point than p has coefficients, kept solved.
@@ -117,19 +105,9 @@ impl<'a> Reference<'a> {
     /// Solves by Gauss–Jordan elimination, with alternating signs.
     fn new(basis: &'a Basis, samples: Vec<Sample>, precision: u32) -> Self {
         let size = samples.len();
-        let unit = |k| {
-            (0..size)
-                .map(|j| Float::with_val(precision, u32::from(j == k)))
-                .collect()
-        };
+        let unit = |k| (0..size).map(|j| Float::with_val(precision, u32::from(j == k))).collect();
         let inverse = (0..size).map(unit).collect();
-        let mut reference = Self {
-            basis,
-            precision,
-            samples,
-            inverse,
-            solution: unit(size),
-        };
+        let mut reference = Self { basis, precision, samples, inverse, solution: unit(size) };
         for k in 0..size {
             let (row, excess) = reference.equation(&reference.samples[k], k % 2 == 1);
             let shares = reference.shares(&row);
@@ -171,10 +149,7 @@ impl<'a> Reference<'a> {
 
     /// A row as a combination of the present rows.
     fn shares(&self, row: &[Float]) -> Vec<Float> {
-        self.inverse
-            .iter()
-            .map(|column| real::dot(row, column, self.precision))
-            .collect()
+        self.inverse.iter().map(|column| real::dot(row, column, self.precision)).collect()
     }
 
     /// Puts the row with these `shares` in the place of row `k`.
@@ -201,9 +176,7 @@ impl<'a> Reference<'a> {
         let ratio = |k: usize| {
             -Float::with_val(self.precision, &self.inverse[k][row.len() - 1] / &shares[k])
         };
-        let ratios = (0..shares.len())
-            .filter(|&k| shares[k] > least)
-            .map(|k| (ratio(k), k));
+        let ratios = (0..shares.len()).filter(|&k| shares[k] > least).map(|k| (ratio(k), k));
         if let Some((_, k)) = ratios.min_by(|a, b| a.0.total_cmp(&b.0)) {
             self.pivot(k, &shares, &excess);
             self.samples[k] = sample;

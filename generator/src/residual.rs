@@ -36,10 +36,8 @@ impl<'a> Residual<'a> {
     /// The error of Σ `coefficients[j]`·(x − center)ʲ.
     pub fn new(model: &'a Model, basis: &Basis, coefficients: &[Float], precision: u32) -> Self {
         let (center, coefficients) = (basis.center, &coefficients[basis.deflation..]);
-        let polynomial: Vec<_> = coefficients
-            .iter()
-            .map(|c| Interval::point(precision, c))
-            .collect();
+        let polynomial: Vec<_> =
+            coefficients.iter().map(|c| Interval::point(precision, c)).collect();
         let arc = |cell: &'a Cell| {
             let mut local = polynomial.clone();
             let offset = Interval::new(precision, &cell.origin - center, &cell.origin - center);
@@ -53,9 +51,7 @@ impl<'a> Residual<'a> {
             };
             Arc { cell, numerator }
         };
-        Self {
-            arcs: model.cells.iter().map(arc).collect(),
-        }
+        Self { arcs: model.cells.iter().map(arc).collect() }
     }
 
     /// The highest peak of each stretch on which the error keeps its sign, from left to right.
@@ -91,16 +87,12 @@ impl<'a> Residual<'a> {
 }
 
 pub fn highest(peaks: &[Peak]) -> Float {
-    (peaks.iter()).fold(real::exact(0.0), |most, peak| {
-        most.max(&peak.error.as_abs())
-    })
+    (peaks.iter()).fold(real::exact(0.0), |most, peak| most.max(&peak.error.as_abs()))
 }
 
 impl<'a> Arc<'a> {
     fn exponent(&self) -> i32 {
-        self.numerator
-            .exponent
-            .saturating_sub(self.cell.divisor.exponent)
+        self.numerator.exponent.saturating_sub(self.cell.divisor.exponent)
     }
 
     fn at(&self, t: f64) -> f64 {
@@ -110,33 +102,19 @@ impl<'a> Arc<'a> {
     fn peaks(&self) -> Vec<Peak<'a>> {
         // Terms too small to matter cannot add a ripple.
         let least = self.numerator.norm() * 1e-9;
-        let degree = self
-            .numerator
-            .coefficients
-            .iter()
-            .rposition(|c| c.abs() > least);
+        let degree = self.numerator.coefficients.iter().rposition(|c| c.abs() > least);
         let points = real::chebyshev_points(self.cell.ends, 3 * degree.unwrap_or(0) + 4);
         let samples: Vec<_> = points.map(|t| (t, self.at(t))).collect();
         let mut peaks = Vec::new();
         for (i, &(t, error)) in samples.iter().enumerate() {
-            let (before, after) = (
-                samples[i.saturating_sub(1)],
-                samples[(i + 1).min(samples.len() - 1)],
-            );
+            let (before, after) =
+                (samples[i.saturating_sub(1)], samples[(i + 1).min(samples.len() - 1)]);
             let sign = error.signum();
             if (i == 0 || sign * error > sign * before.1) && sign * error >= sign * after.1 {
                 let top = golden_section(|t| sign * self.at(t), before.0, after.0);
-                let t = if sign * self.at(top) > sign * error {
-                    top
-                } else {
-                    t
-                };
+                let t = if sign * self.at(top) > sign * error { top } else { t };
                 let error = real::exact(self.at(t)) << self.exponent();
-                peaks.push(Peak {
-                    cell: self.cell,
-                    t,
-                    error,
-                });
+                peaks.push(Peak { cell: self.cell, t, error });
             }
         }
         peaks

@@ -40,12 +40,8 @@ impl Rounding<'_> {
     /// The best coefficients found, starting from `nearest`, which is finite.
     pub fn improve(&self, nearest: Stored) -> Rounded {
         let assess = |stored: Stored| {
-            let residual = Residual::new(
-                self.model,
-                self.basis,
-                &stored.values(),
-                self.ideal.precision(),
-            );
+            let residual =
+                Residual::new(self.model, self.basis, &stored.values(), self.ideal.precision());
             (residual.sampled_maximum(), residual, stored)
         };
         let mut best = assess(nearest.clone());
@@ -71,11 +67,7 @@ impl Rounding<'_> {
             }
         }
         let (error, residual, stored) = best;
-        Rounded {
-            stored,
-            bound: residual.bound(&error),
-            nearest_error,
-        }
+        Rounded { stored, bound: residual.bound(&error), nearest_error }
     }
 }
 
@@ -96,32 +88,20 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(rounding: &'a Rounding<'a>, nearest_error: &Float) -> Self {
-        let Rounding {
-            problem,
-            model,
-            basis,
-            ideal,
-            ..
-        } = *rounding;
+        let Rounding { problem, model, basis, ideal, .. } = *rounding;
         let precision = ideal.precision();
         let x = |fraction| {
             (Float::with_val(precision, problem.hi) - problem.lo) * fraction + problem.lo
         };
-        let mut places: Vec<_> = real::chebyshev_points([0.0, 1.0], 5 * basis.degree() + 8)
-            .map(x)
-            .collect();
+        let mut places: Vec<_> =
+            real::chebyshev_points([0.0, 1.0], 5 * basis.degree() + 8).map(x).collect();
         // The rounding of the constant term shows in full at the centre.
         places.push(real::exact(basis.center.clamp(problem.lo, problem.hi)));
         let mut samples: Vec<_> = places.iter().map(|x| model.sample(x, precision)).collect();
         samples.extend_from_slice(&ideal.reference);
-        let rows: Vec<_> = samples
-            .iter()
-            .map(|sample| basis.weighted(sample))
-            .collect();
-        let reach = |j: usize| {
-            rows.iter()
-                .fold(real::exact(0.0), |most, row| most.max(&row[j].as_abs()))
-        };
+        let rows: Vec<_> = samples.iter().map(|sample| basis.weighted(sample)).collect();
+        let reach =
+            |j: usize| rows.iter().fold(real::exact(0.0), |most, row| most.max(&row[j].as_abs()));
         let reaches = Vec::from_iter((0..basis.monomials.len()).map(reach));
         let hope = (nearest_error.clone() >> 30u32).max(&ideal.error);
         // A term may change by a part of its own size, or by so little that evaluating it is
@@ -134,20 +114,8 @@ impl<'a> Search<'a> {
         // The charges also bound the condition number of the Gram matrix.
         let precision =
             real::precision(48.0 - 2.0 * rates.iter().map(real::log2).fold(0.0, f64::min));
-        let charges = rates
-            .into_iter()
-            .zip(&reaches)
-            .map(|(rate, reach)| rate * reach)
-            .collect();
-        Self {
-            rounding,
-            samples,
-            rows,
-            reaches,
-            unit: hope >> 12,
-            charges,
-            precision,
-        }
+        let charges = rates.into_iter().zip(&reaches).map(|(rate, reach)| rate * reach).collect();
+        Self { rounding, samples, rows, reaches, unit: hope >> 12, charges, precision }
     }
 
     /// Whether two polynomials differ by much less than `error`.
@@ -158,15 +126,10 @@ impl<'a> Search<'a> {
 
     /// The best point found in the lattice through `start` that has the spacing near `wanted`.
     fn closest(&self, start: &Stored, wanted: &[Float]) -> Vec<Float> {
-        let Rounding {
-            basis, ideal, form, ..
-        } = *self.rounding;
+        let Rounding { basis, ideal, form, .. } = *self.rounding;
         let precision = self.precision;
-        let mut values: Vec<_> = start
-            .values()
-            .iter()
-            .map(|c| Float::with_val(precision, c))
-            .collect();
+        let mut values: Vec<_> =
+            start.values().iter().map(|c| Float::with_val(precision, c)).collect();
         // The high powers come first: their steps are the shortest, which saves the reduction work.
         let (mut free, mut steps) = (Vec::new(), Vec::new());
         for (column, &j) in basis.monomials.iter().enumerate().rev() {
@@ -185,10 +148,7 @@ impl<'a> Search<'a> {
         let charges = Vec::from_iter(free.iter().map(|&column| self.charges[column].clone()));
         let mut moves = lattice::reduce(&self.gram(&free, &steps, &charges, precision), precision);
         for combination in &mut moves {
-            combination
-                .iter_mut()
-                .zip(&steps)
-                .for_each(|(count, step)| *count *= step);
+            combination.iter_mut().zip(&steps).for_each(|(count, step)| *count *= step);
         }
 
         let in_units = |error: Float| (Float::with_val(53, error) / &self.unit).to_f64();
@@ -202,22 +162,16 @@ impl<'a> Search<'a> {
             .rows
             .iter()
             .map(|row| {
-                free.iter()
-                    .map(|&j| Float::with_val(precision, &row[j]))
-                    .collect::<Vec<_>>()
+                free.iter().map(|&j| Float::with_val(precision, &row[j])).collect::<Vec<_>>()
             })
             .collect();
-        let effects = DMatrix::from_fn(height, free.len(), |i, k| {
-            match i.checked_sub(columns.len()) {
+        let effects =
+            DMatrix::from_fn(height, free.len(), |i, k| match i.checked_sub(columns.len()) {
                 None => in_units(real::dot(&columns[i], &moves[k], precision)),
                 Some(j) => in_units(moves[k][j].clone() * &charges[j]),
-            }
-        });
-        let counts = lattice::closest(
-            &effects,
-            &offset,
-            in_units(ideal.error.clone()) * CLOSE_ENOUGH,
-        );
+            });
+        let counts =
+            lattice::closest(&effects, &offset, in_units(ideal.error.clone()) * CLOSE_ENOUGH);
         for (count, change) in counts.iter().zip(&moves) {
             for (&column, change) in free.iter().zip(change) {
                 values[basis.monomials[column]] += change.clone() * count;
@@ -252,8 +206,6 @@ impl<'a> Search<'a> {
             }
             product * &steps[a] * &steps[b]
         };
-        (0..free.len())
-            .map(|a| (0..=a).map(|b| entry(a, b)).collect())
-            .collect()
+        (0..free.len()).map(|a| (0..=a).map(|b| entry(a, b)).collect()).collect()
     }
 }

@@ -32,12 +32,8 @@ impl Search<'_> {
                 piece
             })
         };
-        let pieces: Vec<_> = extents
-            .par_iter()
-            .enumerate()
-            .with_max_len(4)
-            .filter_map(fit)
-            .collect();
+        let pieces: Vec<_> =
+            extents.par_iter().enumerate().with_max_len(4).filter_map(fit).collect();
         pieces.into_iter().collect()
     }
 
@@ -52,10 +48,7 @@ impl Search<'_> {
         loop {
             degree = self.degree_for(&extents[hardest], degree, target)?;
             let pieces = self.fit_all(extents, &Vec::from_iter(0..=degree))?;
-            let worst = pieces
-                .iter()
-                .enumerate()
-                .max_by(|a, b| a.1.error.total_cmp(&b.1.error));
+            let worst = pieces.iter().enumerate().max_by(|a, b| a.1.error.total_cmp(&b.1.error));
             match worst {
                 Some((index, piece)) if piece.error > target => hardest = index,
                 _ => return Ok(pieces),
@@ -65,11 +58,7 @@ impl Search<'_> {
 
     /// The least degree, from `lowest` up, at which one piece reaches the target.
     fn degree_for(&self, extent: &Extent, lowest: usize, target: f64) -> Result<usize> {
-        let fit = |degree| {
-            Ok(self
-                .fit_all(&[*extent], &Vec::from_iter(0..=degree))?
-                .remove(0))
-        };
+        let fit = |degree| Ok(self.fit_all(&[*extent], &Vec::from_iter(0..=degree))?.remove(0));
         // The minimax error falls as the degree rises, so doubling and bisection find where it
         // first passes. The rounded error need not fall, so from there on every degree is tried.
         let (mut first, mut last) = (lowest, lowest);
@@ -123,10 +112,8 @@ impl Search<'_> {
                 let middle = Extent::new(piece.lo, piece.hi).middle(self.fitter.form.float_type);
                 // Halving divides the minimax error by about 2^(degree + 1), and the error of
                 // rounding by 2 at best.
-                let parts = libm::pow(
-                    piece.minimax_error / target,
-                    1.0 / piece.coefficients.len() as f64,
-                );
+                let parts =
+                    libm::pow(piece.minimax_error / target, 1.0 / piece.coefficients.len() as f64);
                 let is_hopeless = parts < 0.25 || piece.error / target > MAX_PIECES as f64;
                 let is_stuck = is_trend && is_spoilt_by_rounding(piece) && is_hopeless;
                 if is_stuck || middle <= piece.lo || middle >= piece.hi {

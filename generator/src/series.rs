@@ -31,9 +31,7 @@ pub fn scale(a: &[Interval], factor: &Interval) -> Series {
 }
 
 pub fn multiply(a: &[Interval], b: &[Interval], terms: usize) -> Series {
-    (0..terms.min(a.len() + b.len() - 1))
-        .map(|k| convolve(a, b, k))
-        .collect()
+    (0..terms.min(a.len() + b.len() - 1)).map(|k| convolve(a, b, k)).collect()
 }
 
 /// Unlike repeated products, this knows that an even power is not negative.

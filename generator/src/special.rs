@@ -63,17 +63,11 @@ fn erfcx_about(x: &Float, terms: usize) -> Series {
     // Upwards, the recurrence cancels up to log2(2x²) bits a step.
     let lost = (terms - 1) as f64 * (2.0 * real::log2(x) + 1.0).clamp(0.0, 12.0);
     let wide = Interval::point(x.prec() + lost as u32, x);
-    let mut series = vec![
-        before_first(wide.precision()),
-        &erfc(&wide.lo) * &exp_square(&wide.lo),
-    ];
+    let mut series = vec![before_first(wide.precision()), &erfc(&wide.lo) * &exp_square(&wide.lo)];
     for k in 1..terms {
         series.push((&wide * &series[k] + &series[k - 1]).times(2).over(k));
     }
-    series[1..]
-        .iter()
-        .map(|c| c.with_precision(x.prec()))
-        .collect()
+    series[1..].iter().map(|c| c.with_precision(x.prec())).collect()
 }
 
 /// The first tails Tₖ = x + ((k + 1)/2)/Tₖ₊₁ of Laplace's continued fraction, which are the ratios

@@ -158,10 +158,7 @@ impl Table {
     /// # Ok::<(), erfc_generator::Error>(())
     /// ```
     pub fn worst_error(&self) -> f64 {
-        self.pieces
-            .iter()
-            .map(|piece| piece.error)
-            .fold(0.0, f64::max)
+        self.pieces.iter().map(|piece| piece.error).fold(0.0, f64::max)
     }
 
     /// The table as JSON text, ending in a newline.
@@ -184,11 +181,8 @@ impl Table {
     /// ```
     pub fn from_json(text: &str) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}');
-        let describe = |error| {
-            Error(format!(
-                "{error}; write the table again with `erfc-gen fit --json`"
-            ))
-        };
+        let describe =
+            |error| Error(format!("{error}; write the table again with `erfc-gen fit --json`"));
         let versioned: Versioned = serde_json::from_str(text).map_err(describe)?;
         versioned.format.map(check_format).transpose()?;
         let table: Self = serde_json::from_str(text).map_err(describe)?;
@@ -206,25 +200,11 @@ impl Table {
         } else if self.weight.is_some() != (self.measure == Measure::Weighted) {
             return refuse("the table needs both a weight and a weighted measure, or neither");
         }
-        let has_low = matches!(
-            self.constant_term,
-            ConstantTerm::Split | ConstantTerm::Packed
-        );
+        let has_low = matches!(self.constant_term, ConstantTerm::Split | ConstantTerm::Packed);
         for (index, piece) in self.pieces.iter().enumerate() {
-            let Piece {
-                lo,
-                hi,
-                center,
-                scale,
-                constant_low,
-                coefficients,
-                ..
-            } = piece;
-            let mut numbers = [lo, hi, center]
-                .into_iter()
-                .chain(scale)
-                .chain(constant_low)
-                .chain(coefficients);
+            let Piece { lo, hi, center, scale, constant_low, coefficients, .. } = piece;
+            let mut numbers =
+                [lo, hi, center].into_iter().chain(scale).chain(constant_low).chain(coefficients);
             let fault = if !numbers.all(holds) {
                 "has a number that the table's type cannot hold"
             } else if coefficients.len().checked_sub(1) != Some(self.degree) {
@@ -246,13 +226,7 @@ impl Table {
             return refuse(&format!("piece {index} {fault}"));
         }
         constants::check_names(self.constants.iter().map(|constant| &*constant.name))?;
-        for Constant {
-            name,
-            value,
-            values,
-            ..
-        } in &self.constants
-        {
+        for Constant { name, value, values, .. } in &self.constants {
             let list = values.as_deref().unwrap_or_default();
             if value.is_some() != list.is_empty() || !value.iter().chain(list).all(holds) {
                 return refuse(&format!(

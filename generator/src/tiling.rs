@@ -56,12 +56,7 @@ fn first_spans(piece: Interval, degree: usize) -> Vec<Interval> {
     cuts.extend(inner.map(|fraction| piece.near(fraction, 0.001)));
     cuts.push(piece.hi);
     let spans = cuts.windows(2);
-    spans
-        .map(|ends| Interval {
-            lo: ends[0].clone(),
-            hi: ends[1].clone(),
-        })
-        .collect()
+    spans.map(|ends| Interval { lo: ends[0].clone(), hi: ends[1].clone() }).collect()
 }
 
 /// Why one polynomial does not do for a span.
@@ -106,12 +101,7 @@ impl<'a> Site<'a> {
             lo: if origin < span.lo { &origin } else { &span.lo }.clone(),
             hi: if origin > span.hi { &origin } else { &span.hi }.clone(),
         };
-        Self {
-            span,
-            origin,
-            radius,
-            hull,
-        }
+        Self { span, origin, radius, hull }
     }
 
     /// Rewrites a polynomial in the t of `source` in this site's t. About an end of the span, the
@@ -126,10 +116,7 @@ impl<'a> Site<'a> {
                 &self.origin - &source.origin,
             );
             series::translate(&mut polynomial, &(&offset / &unit));
-            series::dilate(
-                &mut polynomial,
-                &(&Interval::point(precision, &self.radius) / &unit),
-            );
+            series::dilate(&mut polynomial, &(&Interval::point(precision, &self.radius) / &unit));
         }
         polynomial
     }
@@ -151,12 +138,7 @@ impl Builder<'_> {
                     show(span.lo.to_f64())
                 );
             }
-            pending.extend(
-                span.halves()
-                    .into_iter()
-                    .rev()
-                    .map(|half| (half, depth + 1)),
-            );
+            pending.extend(span.halves().into_iter().rev().map(|half| (half, depth + 1)));
         }
         Ok((self.cells, self.proved))
     }
@@ -165,32 +147,20 @@ impl Builder<'_> {
     fn cell(&mut self, span: &Interval, depth: u32) -> Result<Option<Cell>, Obstacle> {
         let middle = Site::new(span, span.near(0.5, 0.004));
         let mut cell = self.expand_cell(&middle, Some(&middle));
-        if cell
-            .as_ref()
-            .is_err_and(|misfit| *misfit != Misfit::TooWide)
-        {
+        if cell.as_ref().is_err_and(|misfit| *misfit != Misfit::TooWide) {
             // 0/0 divides out only about the very point, which is most often a short number.
-            cell = self.expand_cell(
-                &middle,
-                Some(&Site::new(span, real::simplest(&span.lo, &span.hi))),
-            );
+            cell = self
+                .expand_cell(&middle, Some(&Site::new(span, real::simplest(&span.lo, &span.hi))));
         }
         if cell.is_err()
             && let Some(point) = self.removable_point().filter(|point| !span.contains(point))
         {
             // Beside a 0/0, remainders are far too wide unless the expansion is about that point.
-            cell = self
-                .expand_cell(&middle, Some(&Site::new(span, point)))
-                .or(cell);
+            cell = self.expand_cell(&middle, Some(&Site::new(span, point))).or(cell);
         }
-        if cell
-            .as_ref()
-            .is_err_and(|misfit| *misfit == Misfit::Singular)
-        {
+        if cell.as_ref().is_err_and(|misfit| *misfit == Misfit::Singular) {
             if !self.limits.iter().any(|x| span.contains(x)) {
-                let Problem {
-                    function, weight, ..
-                } = self.problem;
+                let Problem { function, weight, .. } = self.problem;
                 self.work += 20.0 * function.cost(3, span.lo.prec().max(span.hi.prec()) + 200);
                 self.limits.extend(singularity::locate(
                     function,
@@ -228,12 +198,7 @@ impl Builder<'_> {
 
     /// The cell about `site`, from an expansion about `source`, or else from samples.
     fn expand_cell(&mut self, site: &Site, source: Option<&Site>) -> Result<Cell, Misfit> {
-        let Problem {
-            function,
-            weight,
-            lo,
-            hi,
-        } = self.problem;
+        let Problem { function, weight, lo, hi } = self.problem;
         let relative = self.problem.is_relative();
         let mut tolerance = self.tolerance;
         let mut enclose = |expression, forbid_zero, allowance: &dyn Fn(&[Interval]) -> f64| {
@@ -267,26 +232,14 @@ impl Builder<'_> {
             if divisor.norm() + divisor.error >= 1.75 * divisor.coefficients[0] {
                 let (first, last) = (divisor.at(-1.0), divisor.at(1.0));
                 let steep = first.min(last) <= divisor.coefficients[0] / 8.0;
-                return Err(if steep {
-                    Misfit::Singular
-                } else {
-                    Misfit::TooWide
-                });
+                return Err(if steep { Misfit::Singular } else { Misfit::TooWide });
             }
         }
         let (span, origin, radius) = (site.span, site.origin.clone(), site.radius.clone());
         let t = &(Interval::new(53, &span.lo - &origin, &span.hi - &origin))
             / &Interval::point(53, &radius);
         let ends = [t.lo.to_f64_round(Round::Down), t.hi.to_f64_round(Round::Up)];
-        Ok(Cell {
-            span: span.clone(),
-            origin,
-            radius,
-            ends,
-            function,
-            multiplier,
-            divisor,
-        })
+        Ok(Cell { span: span.clone(), origin, radius, ends, function, multiplier, divisor })
     }
 
     /// A polynomial in t that encloses the expression on the site. Given the Taylor polynomial,
@@ -308,18 +261,12 @@ impl Builder<'_> {
             let allowed = allowance(&jet.at) - 1.0;
             let log2_radius = real::log2(&site.radius);
             let remainder = |k: usize| {
-                let coefficient = jet
-                    .over
-                    .get(k)
-                    .map_or(f64::NEG_INFINITY, Interval::log2_max);
+                let coefficient = jet.over.get(k).map_or(f64::NEG_INFINITY, Interval::log2_max);
                 coefficient + k as f64 * log2_radius
             };
             let length = (1..jet.terms).find(|&k| remainder(k) <= allowed - 1.0);
             let used = &jet.at[..length.unwrap_or(1).min(jet.at.len())];
-            let noise = used
-                .iter()
-                .map(Interval::log2_width)
-                .fold(f64::NEG_INFINITY, f64::max);
+            let noise = used.iter().map(Interval::log2_width).fold(f64::NEG_INFINITY, f64::max);
             if noise == f64::INFINITY || noise > allowed - 4.0 {
                 // Without a value even at high precision, the origin itself is singular.
                 if precision >= MAX_PRECISION || (noise == f64::INFINITY && precision > 1000) {
@@ -351,9 +298,8 @@ impl Builder<'_> {
             let rate = (remainder(earlier) - remainder(last)) / (last - earlier) as f64;
             let needed = jet.terms as f64 + (remainder(last) - allowed + 1.0) / rate;
             if self.terms[slot] < self.most_terms && rate > 0.0 && needed < self.most_terms as f64 {
-                self.terms[slot] = (needed as usize + 2)
-                    .max(self.terms[slot] + 1)
-                    .min(self.most_terms);
+                self.terms[slot] =
+                    (needed as usize + 2).max(self.terms[slot] + 1).min(self.most_terms);
             } else {
                 return Err(Misfit::TooWide);
             }
@@ -373,15 +319,8 @@ impl Builder<'_> {
         let values = [0.01, 0.3, 0.7, 0.99].map(|fraction| {
             expression.value_until(&span.near(fraction, 0.001), |y| is_narrow(y, 8.0))
         });
-        self.work += values
-            .iter()
-            .map(|y| 2.0 * expression.cost(1, y.precision()))
-            .sum::<f64>();
+        self.work += values.iter().map(|y| 2.0 * expression.cost(1, y.precision())).sum::<f64>();
         let range = values[1..].iter().fold(values[0].clone(), Interval::hull);
-        if is_narrow(&range, 2.0) {
-            Ok(vec![range])
-        } else {
-            Err(Misfit::Singular)
-        }
+        if is_narrow(&range, 2.0) { Ok(vec![range]) } else { Err(Misfit::Singular) }
     }
 }

@@ -53,10 +53,7 @@ fn every_function_is_bounded_tightly() {
     ];
     for (name, function) in functions {
         let table = fit(&format!("{name}(x/(2-x))"), "0.625,0.75", "degree = 15");
-        assert!(
-            table.pieces[0].proved && table.worst_error() < 1e-15,
-            "{name}"
-        );
+        assert!(table.pieces[0].proved && table.worst_error() < 1e-15, "{name}");
         assert_tight(&table, |x| function(x.clone() / (2 - x)));
     }
 }
@@ -77,13 +74,9 @@ fn awkward_regions_are_bounded_tightly() {
         ("erfcx(x)", "30,900", erfcx),
         ("erfcx(x)", "-2,9", erfcx),
         ("erfcinv(2^-x)", "900,1088", |x| erfcinv((-x).exp2())),
-        ("erfcinv(x)/(1-x)", "0.75,1.5", |x| {
-            erfcinv(x.clone()) / (1 - x)
-        }),
+        ("erfcinv(x)/(1-x)", "0.75,1.5", |x| erfcinv(x.clone()) / (1 - x)),
         ("log(erfc(x))/x", "-0.25,0.5", |x| x.clone().erfc().ln() / x),
-        ("(1-cos(x))/x^2", "1e-300,1", |x| {
-            (1 - Float::with_val(2400, &x).cos()) / x.square()
-        }),
+        ("(1-cos(x))/x^2", "1e-300,1", |x| (1 - Float::with_val(2400, &x).cos()) / x.square()),
         // Zeros of the function, under relative error.
         ("log(x)", "0.5,2", Float::ln),
         ("exp(x)-1-x", "-1,0.5", |x| x.clone().exp_m1() - x),
@@ -106,21 +99,16 @@ fn every_form_and_type_is_bounded_tightly() {
                 &fit("erf(x)", "0,1", &format!("{keys}; partition = 'grid:2'")),
                 Float::erf,
             );
-            assert_tight(
-                &fit("-exp(x)", "1,1.5", &format!("{keys}; error = 'absolute'")),
-                |x| -x.exp(),
-            );
+            assert_tight(&fit("-exp(x)", "1,1.5", &format!("{keys}; error = 'absolute'")), |x| {
+                -x.exp()
+            });
         }
     }
 }
 
 #[test]
 fn a_weighted_error_is_bounded_tightly() {
-    let table = fit(
-        "(expm1(x)-x)/x^2",
-        "-0.022,0.022",
-        "degree = 5; weight = 'x^2'",
-    );
+    let table = fit("(expm1(x)-x)/x^2", "-0.022,0.022", "degree = 5; weight = 'x^2'");
     let piece = &table.pieces[0];
     let oracle = |x: Float| (x.clone().exp_m1() - &x) / x.square();
     let errors = points(piece, 301).map(|x| (x * x * signed_error(&table, piece, oracle, x)).abs());
@@ -130,11 +118,8 @@ fn a_weighted_error_is_bounded_tightly() {
 
 #[test]
 fn a_spike_far_narrower_than_any_sampling_is_seen() {
-    let table = fit(
-        "exp(x) + 1e-6*exp(-1e28*(x-0.3337)^2)",
-        "0,1",
-        "degree = 8; error = 'absolute'",
-    );
+    let table =
+        fit("exp(x) + 1e-6*exp(-1e28*(x-0.3337)^2)", "0,1", "degree = 8; error = 'absolute'");
     let piece = &table.pieces[0];
     let top = decimal("0.3337");
     let at_top = (polynomial(piece, &top) - top.exp() - decimal("1e-6")).abs();
@@ -147,12 +132,7 @@ fn a_spike_far_narrower_than_any_sampling_is_seen() {
 fn a_figure_without_a_proof_says_so() {
     let table = fit("x*log(x)", "0,1", "degree = 5; error = 'absolute'");
     assert!(!table.pieces[0].proved);
-    assert!(
-        table
-            .render(erfc_generator::REPORT_TEMPLATE)
-            .unwrap()
-            .contains("sampled")
-    );
+    assert!(table.render(erfc_generator::REPORT_TEMPLATE).unwrap().contains("sampled"));
     assert_tight(&table, |x| x.clone().ln() * x);
 }
 
@@ -165,10 +145,7 @@ fn a_log_piece_is_bounded_beyond_its_cuts() {
         "degree = 1; partition = 'log:64'; type = 'f32'; constant_term = 'split'",
     );
     for pair in table.pieces.windows(2) {
-        let (cut, margin) = (
-            pair[0].hi,
-            4.0 * f64::from(f32::EPSILON) * (pair[0].hi + 1.0),
-        );
+        let (cut, margin) = (pair[0].hi, 4.0 * f64::from(f32::EPSILON) * (pair[0].hi + 1.0));
         for (piece, x) in [(&pair[0], cut + margin), (&pair[1], cut - margin)] {
             assert!(signed_error(&table, piece, Float::exp, x).abs() <= piece.error);
         }
@@ -177,11 +154,8 @@ fn a_log_piece_is_bounded_beyond_its_cuts() {
 
 #[test]
 fn error_curves_agree_with_mpfr() {
-    let table = fit(
-        "log(x)",
-        "0.5,2",
-        "degree = 16; partition = 'uniform:3'; constant_term = 'factored'",
-    );
+    let table =
+        fit("log(x)", "0.5,2", "degree = 16; partition = 'uniform:3'; constant_term = 'factored'");
     for (piece, curve) in table.pieces.iter().zip(table.error_curves(20).unwrap()) {
         assert!(curve.len() >= 19);
         for (x, error) in curve {

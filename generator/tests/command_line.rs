@@ -8,47 +8,27 @@ use erfc_generator::Table;
 
 fn command(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_erfc-gen"));
-    command
-        .current_dir(folder)
-        .args(arguments.split(' ').map(|word| word.trim_matches('\'')));
+    command.current_dir(folder).args(arguments.split(' ').map(|word| word.trim_matches('\'')));
     command
 }
 
 fn stdout(command: &mut Command) -> String {
-    let Output {
-        status,
-        stdout,
-        stderr,
-    } = command.output().unwrap();
-    assert!(
-        status.success() && stderr.is_empty(),
-        "{}",
-        String::from_utf8_lossy(&stderr)
-    );
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    assert!(status.success() && stderr.is_empty(), "{}", String::from_utf8_lossy(&stderr));
     String::from_utf8(stdout).unwrap()
 }
 
 fn run(arguments: &str) -> String {
-    stdout(&mut command(
-        Path::new(env!("CARGO_MANIFEST_DIR")),
-        arguments,
-    ))
+    stdout(&mut command(Path::new(env!("CARGO_MANIFEST_DIR")), arguments))
 }
 
 #[test]
 fn help_starts_with_examples_that_work() {
     let help = run("--help");
-    let examples = Vec::from_iter(
-        help.lines()
-            .skip(1)
-            .map_while(|line| line.strip_prefix("  erfc-gen ")),
-    );
+    let examples =
+        Vec::from_iter(help.lines().skip(1).map_while(|line| line.strip_prefix("  erfc-gen ")));
     assert_eq!(examples.len(), 3);
-    assert!(
-        examples
-            .iter()
-            .all(|example| run(example).contains("proved"))
-    );
+    assert!(examples.iter().all(|example| run(example).contains("proved")));
 }
 
 #[test]
@@ -59,14 +39,10 @@ fn an_expression_and_a_domain_may_start_with_a_minus_sign() {
 
 #[test]
 fn flags_override_a_spec() {
-    let table = Table::from_json(&run(
-        "fit --spec examples/exp.toml --monomials 0,1 --type F32 --json",
-    ))
-    .unwrap();
-    assert_eq!(
-        (&*table.name, table.degree, table.pieces.len()),
-        ("exp_unit", 1, 4)
-    );
+    let table =
+        Table::from_json(&run("fit --spec examples/exp.toml --monomials 0,1 --type F32 --json"))
+            .unwrap();
+    assert_eq!((&*table.name, table.degree, table.pieces.len()), ("exp_unit", 1, 4));
 }
 
 #[test]
@@ -85,10 +61,7 @@ fn a_saved_table_emits_what_the_fit_would() {
     let run = |arguments: &str| stdout(&mut command(folder.path(), arguments));
     let fit = "fit exp(x) --domain=0,1 --degree 4 --partition uniform:3";
     run(&format!("{fit} --json -o table.json --plot error.svg"));
-    assert_eq!(
-        run("emit table.json --emit c"),
-        run(&format!("{fit} --emit c"))
-    );
+    assert_eq!(run("emit table.json --emit c"), run(&format!("{fit} --emit c")));
     fs::write(
         folder.path().join("own.tera"),
         "\u{feff}{{ pieces | length }} of degree {{ degree }}",
@@ -107,31 +80,16 @@ fn a_failure_overwrites_nothing() {
     fs::write(folder.path().join("broken.tera"), "{% if").unwrap();
     for (arguments, words) in [
         ("fit 1/x --domain=-1,1 --degree 3 -o kept", "pole"),
-        (
-            "fit x --domain=0,1 --degree 1 --template broken.tera --plot kept",
-            "in the template",
-        ),
-        (
-            "fit x --domain=0,1 --degree 1 --plot kept -o nowhere/out",
-            "no existing folder",
-        ),
-        (
-            "fit x --domain=0,1 --degree 1 --plot kept -o .",
-            "not a regular file",
-        ),
+        ("fit x --domain=0,1 --degree 1 --template broken.tera --plot kept", "in the template"),
+        ("fit x --domain=0,1 --degree 1 --plot kept -o nowhere/out", "no existing folder"),
+        ("fit x --domain=0,1 --degree 1 --plot kept -o .", "not a regular file"),
         ("fit --spec kept -o ./kept", "used twice"),
         ("fit --domain=0,1 --degre 3 -o kept", "--degre"),
         ("emit absent.json -o kept", "cannot read absent.json"),
     ] {
         let output = command(folder.path(), arguments).output().unwrap();
         let message = String::from_utf8_lossy(&output.stderr);
-        assert!(
-            !output.status.success() && message.contains(words),
-            "{arguments}: {message}"
-        );
-        assert_eq!(
-            fs::read_to_string(folder.path().join("kept")).unwrap(),
-            spec
-        );
+        assert!(!output.status.success() && message.contains(words), "{arguments}: {message}");
+        assert_eq!(fs::read_to_string(folder.path().join("kept")).unwrap(), spec);
     }
 }

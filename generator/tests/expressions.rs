@@ -8,17 +8,9 @@ use rug::{Float, ops::Pow};
 use support::*;
 
 fn value(expression: &str) -> Result<f64, Error> {
-    let constant = ConstantSpec {
-        name: "c".into(),
-        value: expression.into(),
-        count: None,
-        bits: None,
-    };
-    let table = Spec {
-        constants: vec![constant],
-        ..Spec::default()
-    }
-    .fit()?;
+    let constant =
+        ConstantSpec { name: "c".into(), value: expression.into(), count: None, bits: None };
+    let table = Spec { constants: vec![constant], ..Spec::default() }.fit()?;
     Ok(table.constants[0].value.unwrap())
 }
 
@@ -40,14 +32,8 @@ fn precedence_and_literals_are_the_usual_ones() {
         ("0x1p-1074", 5e-324),
         // Literals are exact, however long.
         ("0.1*3 - 0.3", 0.0),
-        (
-            "(1.00000000000000000000000000000000000000000000000001 - 1)*1e50",
-            1.0,
-        ),
-        (
-            "(0x1.00000000000000000000000000000000000000001 - 1)*2^164",
-            1.0,
-        ),
+        ("(1.00000000000000000000000000000000000000000000000001 - 1)*1e50", 1.0),
+        ("(0x1.00000000000000000000000000000000000000001 - 1)*2^164", 1.0),
     ] {
         assert_eq!(value(expression), Ok(expected), "{expression}");
     }
@@ -64,14 +50,7 @@ fn random_tree(random: &mut Rng, depth: u32) -> (String, u8, Float) {
     let mut operand = |binding: u8| {
         let depth = random.u32(..depth);
         let (text, own, exact) = random_tree(random, depth);
-        (
-            if own < binding {
-                format!("({text})")
-            } else {
-                text
-            },
-            exact,
-        )
+        (if own < binding { format!("({text})") } else { text }, exact)
     };
     type Binary = fn(Float, Float) -> Float;
     let (symbol, [own, left, right], operation): (_, _, Binary) = match choice {
@@ -85,11 +64,8 @@ fn random_tree(random: &mut Rng, depth: u32) -> (String, u8, Float) {
             return (format!("-{text}"), 2, -exact);
         }
         _ => {
-            let functions: [(_, Oracle); 3] = [
-                ("sin", Float::sin),
-                ("log", Float::ln),
-                ("erfc", Float::erfc),
-            ];
+            let functions: [(_, Oracle); 3] =
+                [("sin", Float::sin), ("log", Float::ln), ("erfc", Float::erfc)];
             let ((name, function), (text, exact)) =
                 (functions[usize::from(choice - 6)], operand(0));
             return (format!("{name}({text})"), 4, function(exact));

@@ -14,14 +14,8 @@ const TABLE: &str = include_str!("fixtures/format-1.json");
 
 #[test]
 fn files_of_format_1_still_open() {
-    for table in [
-        Table::from_json(TABLE).unwrap(),
-        Spec::from_toml(SPEC).unwrap().fit().unwrap(),
-    ] {
-        assert_eq!(
-            (table.pieces.len(), table.constant_term),
-            (2, ConstantTerm::Factored)
-        );
+    for table in [Table::from_json(TABLE).unwrap(), Spec::from_toml(SPEC).unwrap().fit().unwrap()] {
+        assert_eq!((table.pieces.len(), table.constant_term), (2, ConstantTerm::Factored));
         assert_eq!(table.constants[1].value, Some((1.0_f32 / 3.0).into()));
         assert_tight(&table, Float::exp);
     }
@@ -35,35 +29,17 @@ fn files_as_people_save_them_mean_the_same() {
         .replace("f32", "F32")
         .replace("uniform:2", " Uniform : 2")
         .replace("middle", "Middle ");
-    assert_eq!(
-        Spec::from_toml(&windows(&typed)).unwrap(),
-        Spec::from_toml(SPEC).unwrap()
-    );
+    assert_eq!(Spec::from_toml(&windows(&typed)).unwrap(), Spec::from_toml(SPEC).unwrap());
 }
 
 #[test]
 fn a_newer_or_missing_format_is_named() {
     let newer = SPEC.replace("format = 1", "format = 2\nnovelty = 1");
-    assert!(
-        Spec::from_toml(&newer)
-            .unwrap_err()
-            .to_string()
-            .contains("newer erfc-gen")
-    );
+    assert!(Spec::from_toml(&newer).unwrap_err().to_string().contains("newer erfc-gen"));
     let missing = SPEC.replace("format = 1", "");
-    assert!(
-        Spec::from_toml(&missing)
-            .unwrap_err()
-            .to_string()
-            .contains("format = 1")
-    );
+    assert!(Spec::from_toml(&missing).unwrap_err().to_string().contains("format = 1"));
     let newer = TABLE.replace("\"format\": 1", "\"format\": 2, \"novelty\": 1");
-    assert!(
-        Table::from_json(&newer)
-            .unwrap_err()
-            .to_string()
-            .contains("newer erfc-gen")
-    );
+    assert!(Table::from_json(&newer).unwrap_err().to_string().contains("newer erfc-gen"));
 }
 
 #[test]
@@ -74,23 +50,11 @@ fn a_table_that_contradicts_itself_is_refused() {
             |table| table.pieces[1].coefficients.truncate(2),
             "piece 1 does not have the table's degree",
         ),
-        (
-            |table| table.pieces.swap(0, 1),
-            "piece 1 is empty, or does not start",
-        ),
+        (|table| table.pieces.swap(0, 1), "piece 1 is empty, or does not start"),
         (|table| table.pieces[0].center = 0.1, "cannot hold"),
-        (
-            |table| table.pieces[0].scale = None,
-            "form of constant term",
-        ),
-        (
-            |table| table.pieces.clear(),
-            "both an expression and pieces",
-        ),
-        (
-            |table| table.constants[0].name = "a; b".into(),
-            "cannot name a constant",
-        ),
+        (|table| table.pieces[0].scale = None, "form of constant term"),
+        (|table| table.pieces.clear(), "both an expression and pieces"),
+        (|table| table.constants[0].name = "a; b".into(), "cannot name a constant"),
     ];
     for (damage, words) in damages {
         let mut table = Table::from_json(TABLE).unwrap();
@@ -102,28 +66,18 @@ fn a_table_that_contradicts_itself_is_refused() {
 
 #[test]
 fn a_number_that_would_be_rounded_is_refused() {
-    for number in [
-        "0x1p-216507952",
-        "0x1p-1075",
-        "0x1p1024",
-        "0x1.00000000000000001p-1",
-        "0.1",
-        "1/4",
-    ] {
-        let message = Table::from_json(&TABLE.replace("0x1.555556p-2", number))
-            .unwrap_err()
-            .to_string();
+    for number in
+        ["0x1p-216507952", "0x1p-1075", "0x1p1024", "0x1.00000000000000001p-1", "0.1", "1/4"]
+    {
+        let message =
+            Table::from_json(&TABLE.replace("0x1.555556p-2", number)).unwrap_err().to_string();
         assert!(message.contains("is not an f64 in hex"), "{message}");
     }
 }
 
 fn text(random: &mut Rng) -> String {
     (0..random.usize(..6))
-        .map(|_| {
-            random
-                .choice("x1\"'\\\n\0é# =".chars().collect::<Vec<_>>())
-                .unwrap()
-        })
+        .map(|_| random.choice("x1\"'\\\n\0é# =".chars().collect::<Vec<_>>()).unwrap())
         .collect()
 }
 
@@ -153,21 +107,15 @@ fn random_specs_survive_toml() {
             domain: random.bool().then(|| [text(random), text(random)]),
             float_type: random.choice([FloatType::F32, FloatType::F64]).unwrap(),
             degree: random.bool().then(|| random.usize(..200)),
-            monomials: random
-                .bool()
-                .then(|| vec![random.usize(..9); random.usize(..3)]),
+            monomials: random.bool().then(|| vec![random.usize(..9); random.usize(..3)]),
             target_error: random.bool().then(|| text(random)),
-            error: random
-                .choice([None, Some(Measure::Relative), Some(Measure::Absolute)])
-                .unwrap(),
+            error: random.choice([None, Some(Measure::Relative), Some(Measure::Absolute)]).unwrap(),
             weight: random.bool().then(|| text(random)),
             partition: random.choice(partitions).unwrap(),
             center: random
                 .choice([Center::Auto, Center::Zero, Center::Left, Center::Middle])
                 .unwrap(),
-            constant_term: random
-                .choice([ConstantTerm::Plain, ConstantTerm::Packed])
-                .unwrap(),
+            constant_term: random.choice([ConstantTerm::Plain, ConstantTerm::Packed]).unwrap(),
             max_error: random.bool().then(|| text(random)),
             constants: vec![constant; random.usize(..3)],
         };

@@ -32,18 +32,8 @@ fn errors_match_those_of_sollyas_remez() {
             expected,
         );
     }
-    assert_minimax(
-        "exp(x)",
-        "-log(2)/2,log(2)/2",
-        "degree = 11",
-        3.0545878321e-18,
-    );
-    assert_minimax(
-        "sin(x)",
-        "0,pi/4",
-        "monomials = [1, 3, 5, 7, 9, 11, 13]",
-        3.3120433772e-18,
-    );
+    assert_minimax("exp(x)", "-log(2)/2,log(2)/2", "degree = 11", 3.0545878321e-18);
+    assert_minimax("sin(x)", "0,pi/4", "monomials = [1, 3, 5, 7, 9, 11, 13]", 3.3120433772e-18);
     assert_minimax("log(x)", "1,2", "degree = 16", 7.8697183041e-14);
 }
 
@@ -51,12 +41,7 @@ fn errors_match_those_of_sollyas_remez() {
 fn errors_match_chebyshevs_closed_forms_up_to_degree_60() {
     for degree in [0, 1, 7, 60] {
         let keys = format!("degree = {degree}; error = 'absolute'");
-        assert_minimax(
-            &format!("x^{}", degree + 1),
-            "-1,1",
-            &keys,
-            0.5_f64.powi(degree),
-        );
+        assert_minimax(&format!("x^{}", degree + 1), "-1,1", &keys, 0.5_f64.powi(degree));
         // For 1/(a − x) it is (a − √(a² − 1))ⁿ/(a² − 1).
         assert_minimax("1/(1.25-x)", "-1,1", &keys, 0.5_f64.powi(degree) / 0.5625);
     }
@@ -92,28 +77,12 @@ fn cancellation_in_the_expression_raises_the_precision() {
 
 #[test]
 fn symmetry_costs_nothing_and_leaves_exact_zeros() {
-    for keys in [
-        "degree = 13",
-        "degree = 14",
-        "monomials = [1, 3, 5, 7, 9, 11, 13]",
-    ] {
+    for keys in ["degree = 13", "degree = 14", "monomials = [1, 3, 5, 7, 9, 11, 13]"] {
         assert_minimax("sin(x)", "-pi/4,pi/4", keys, 3.3120433772e-18);
     }
     let table = fit("abs(x)", "-1,1", "degree = 11; error = 'absolute'");
-    assert!(
-        table.pieces[0]
-            .coefficients
-            .iter()
-            .skip(1)
-            .step_by(2)
-            .all(|&c| c == 0.0)
-    );
-    assert_minimax(
-        "abs(x)",
-        "-1,1",
-        "monomials = [0, 2, 4]; error = 'absolute'",
-        6.7620899278e-2,
-    );
+    assert!(table.pieces[0].coefficients.iter().skip(1).step_by(2).all(|&c| c == 0.0));
+    assert_minimax("abs(x)", "-1,1", "monomials = [0, 2, 4]; error = 'absolute'", 6.7620899278e-2);
 }
 
 #[test]
@@ -129,14 +98,10 @@ fn errors_alternate_at_kinks_cusps_and_removable_points() {
     let cases: [(&str, f64, Oracle); 7] = [
         ("abs(x-1/3)", 1.0 / 3.0, |x| (x - real(1.0) / 3_u32).abs()),
         ("sqrt(abs(x-0.25))", 0.25, |x| (x - 0.25_f64).abs().sqrt()),
-        ("abs(x)^1.5+x^3", 0.0, |x| {
-            x.clone().abs().pow(1.5) + x.pow(3)
-        }),
+        ("abs(x)^1.5+x^3", 0.0, |x| x.clone().abs().pow(1.5) + x.pow(3)),
         ("asin(x)", 0.0, Float::asin),
         ("x/expm1(x)", 1e-30, |x| x.clone() / x.exp_m1()),
-        ("(1-cos(3*x))/x^2", 1e-30, |x| {
-            (1 - (x.clone() * 3_u32).cos()) / x.square()
-        }),
+        ("(1-cos(3*x))/x^2", 1e-30, |x| (1 - (x.clone() * 3_u32).cos()) / x.square()),
         ("sin(4*x-pi)/(4*x-pi)", 0.0, |x| {
             let angle = x * 4_u32 - Float::with_val(PRECISION, Constant::Pi);
             angle.clone().sin() / angle
@@ -147,25 +112,12 @@ fn errors_alternate_at_kinks_cusps_and_removable_points() {
         let piece = &table.pieces[0];
         let mut places = Vec::from_iter(points(piece, 2001).chain([special]));
         places.sort_by(f64::total_cmp);
-        let errors = Vec::from_iter(
-            places
-                .iter()
-                .map(|&x| signed_error(&table, piece, oracle, x)),
-        );
-        assert!(
-            errors.iter().all(|error| error.abs() <= piece.error),
-            "{expression}"
-        );
-        let peaks = errors
-            .iter()
-            .filter(|error| error.abs() > 0.999 * piece.error);
+        let errors = Vec::from_iter(places.iter().map(|&x| signed_error(&table, piece, oracle, x)));
+        assert!(errors.iter().all(|error| error.abs() <= piece.error), "{expression}");
+        let peaks = errors.iter().filter(|error| error.abs() > 0.999 * piece.error);
         let mut signs = Vec::from_iter(peaks.map(|error| error.signum()));
         signs.dedup();
-        assert!(
-            signs.len() >= 9,
-            "{expression} alternates {} times",
-            signs.len()
-        );
+        assert!(signs.len() >= 9, "{expression} alternates {} times", signs.len());
     }
 }
 
@@ -195,17 +147,11 @@ fn a_weight_multiplies_the_error() {
 fn a_polynomial_is_its_own_fit_whatever_its_zeros() {
     for (expression, coefficients) in [("x^3-2*x+1", [1.0, -2.0, 0.0, 1.0, 0.0]), ("0", [0.0; 5])] {
         let piece = &fit(expression, "-2,2", "degree = 4").pieces[0];
-        assert_eq!(
-            (piece.error, &piece.coefficients[..]),
-            (0.0, &coefficients[..])
-        );
+        assert_eq!((piece.error, &piece.coefficients[..]), (0.0, &coefficients[..]));
     }
     for expression in ["x^2/3+0.1", "sin(x)^2+cos(x)^2", "exp(log(x))"] {
         let piece = &fit(expression, "1,2", "degree = 3").pieces[0];
-        assert!(
-            piece.minimax_error == 0.0 && piece.error < 1e-16,
-            "{expression}"
-        );
+        assert!(piece.minimax_error == 0.0 && piece.error < 1e-16, "{expression}");
     }
 }
 
@@ -216,16 +162,8 @@ fn a_target_error_gets_the_least_degree() {
         ("1-cos(x)", "-1,1", ""),
         ("erfc(x)", "0,4", "partition = 'uniform:7'"),
     ] {
-        let table = fit(
-            expression,
-            domain,
-            &format!("target_error = '2^-50'; {keys}"),
-        );
-        let lower = fit(
-            expression,
-            domain,
-            &format!("degree = {}; {keys}", table.degree - 1),
-        );
+        let table = fit(expression, domain, &format!("target_error = '2^-50'; {keys}"));
+        let lower = fit(expression, domain, &format!("degree = {}; {keys}", table.degree - 1));
         assert!(table.worst_error() <= 2_f64.powi(-50) && lower.worst_error() > 2_f64.powi(-50));
     }
 }

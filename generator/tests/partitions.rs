@@ -7,16 +7,9 @@ use support::*;
 
 /// The low end, centre and high end of each piece.
 fn layout(domain: &str, partition: &str) -> Vec<[f64; 3]> {
-    let table = fit(
-        "exp(x)",
-        domain,
-        &format!("degree = 1; center = 'middle'; partition = '{partition}'"),
-    );
-    table
-        .pieces
-        .iter()
-        .map(|piece| [piece.lo, piece.center, piece.hi])
-        .collect()
+    let table =
+        fit("exp(x)", domain, &format!("degree = 1; center = 'middle'; partition = '{partition}'"));
+    table.pieces.iter().map(|piece| [piece.lo, piece.center, piece.hi]).collect()
 }
 
 #[test]
@@ -34,12 +27,7 @@ fn log_cuts_are_correctly_rounded() {
 fn binade_pieces_follow_the_bits_of_x() {
     assert_eq!(
         layout("0.75,2.5", "binade:1"),
-        [
-            [0.75, 0.875, 1.0],
-            [1.0, 1.25, 1.5],
-            [1.5, 1.75, 2.0],
-            [2.0, 2.25, 2.5]
-        ]
+        [[0.75, 0.875, 1.0], [1.0, 1.25, 1.5], [1.5, 1.75, 2.0], [2.0, 2.25, 2.5]]
     );
     assert_eq!(
         layout("-3,-0.5", "binade:0"),
@@ -53,18 +41,12 @@ fn grid_pieces_keep_their_centres_when_clipped() {
         layout("-0.5,0.5", "grid:1"),
         [[-0.5, -0.5, -0.25], [-0.25, 0.0, 0.25], [0.25, 0.5, 0.5]]
     );
-    assert_eq!(
-        layout("0.875,1.625", "grid:0"),
-        [[0.875, 1.0, 1.5], [1.5, 2.0, 1.625]]
-    );
+    assert_eq!(layout("0.875,1.625", "grid:0"), [[0.875, 1.0, 1.5], [1.5, 2.0, 1.625]]);
 }
 
 #[test]
 fn uniform_pieces_are_equal() {
-    assert_eq!(
-        layout("-1,2", "uniform:3"),
-        [[-1.0, -0.5, 0.0], [0.0, 0.5, 1.0], [1.0, 1.5, 2.0]]
-    );
+    assert_eq!(layout("-1,2", "uniform:3"), [[-1.0, -0.5, 0.0], [0.0, 0.5, 1.0], [1.0, 1.5, 2.0]]);
 }
 
 #[test]
@@ -86,8 +68,5 @@ fn adaptive_pieces_tile_the_domain_and_shrink_only_where_needed() {
 fn an_end_rounds_inwards_if_the_function_needs_it() {
     // The nearest f64 is below 0.3.
     let table = fit("sqrt(x-0.3)", "0.3,0.7", "degree = 2; error = 'absolute'");
-    assert_eq!(
-        [table.pieces[0].lo, table.pieces[0].hi],
-        [0.3_f64.next_up(), 0.7]
-    );
+    assert_eq!([table.pieces[0].lo, table.pieces[0].hi], [0.3_f64.next_up(), 0.7]);
 }

@@ -5,34 +5,17 @@ mod support;
 use support::*;
 
 fn assert_refused(expression: &str, domain: &str, keys: &str, words: &str) {
-    let message = try_fit(expression, domain, keys)
-        .expect_err(expression)
-        .to_string();
-    assert!(
-        message.contains(words),
-        "{expression} with {keys}: {message}"
-    );
+    let message = try_fit(expression, domain, keys).expect_err(expression).to_string();
+    assert!(message.contains(words), "{expression} with {keys}: {message}");
 }
 
 #[test]
 fn a_singular_function_is_refused_with_the_place() {
     for (expression, domain, words) in [
         ("1/x", "-1,1", "pole or no limit at x = 0;"),
-        (
-            "exp(x)+1e-40/(x-0.3)",
-            "-1,1",
-            "pole or no limit at x = 0.3;",
-        ),
-        (
-            "tan(x)",
-            "1,2",
-            "pole or no limit at x = 1.5707963267948966;",
-        ),
-        (
-            "tan(x)",
-            "0,pi/2",
-            "pole or no limit at x = 1.5707963267948966;",
-        ),
+        ("exp(x)+1e-40/(x-0.3)", "-1,1", "pole or no limit at x = 0.3;"),
+        ("tan(x)", "1,2", "pole or no limit at x = 1.5707963267948966;"),
+        ("tan(x)", "0,pi/2", "pole or no limit at x = 1.5707963267948966;"),
         ("gamma(x)", "-1.5,-0.5", "pole or no limit at x = -1;"),
         ("log(x)", "0,0.5", "pole or no limit at x = 0;"),
         ("log(x)", "-1,1", "undefined at x = -1;"),
@@ -47,20 +30,10 @@ fn a_singular_function_is_refused_with_the_place() {
 
 #[test]
 fn a_zero_that_relative_error_cannot_have_is_refused() {
-    assert_refused(
-        "cos(x)",
-        "0,2",
-        "degree = 6",
-        "zero near x = 1.5707963267948966",
-    );
+    assert_refused("cos(x)", "0,2", "degree = 6", "zero near x = 1.5707963267948966");
     assert_refused("sqrt(x)", "0,1", "degree = 6", "--error absolute");
     assert_refused("lgamma(x)", "1,2", "degree = 6", "one zero a piece");
-    assert_refused(
-        "log(x)",
-        "1,2",
-        "degree = 6; center = 'middle'",
-        "zero at x = 1,",
-    );
+    assert_refused("log(x)", "1,2", "degree = 6; center = 'middle'", "zero at x = 1,");
 }
 
 #[test]
@@ -87,70 +60,22 @@ fn a_bad_request_is_refused_by_name() {
         ("0,1", "monomials = [1, 1]", "lists 1 twice"),
         ("0,1", "monomials = []", "is empty"),
         ("0,1", "degree = 3; monomials = [1]", "keep one"),
-        (
-            "0,1",
-            "degree = 3; target_error = 1e-9",
-            "--partition adaptive",
-        ),
+        ("0,1", "degree = 3; target_error = 1e-9", "--partition adaptive"),
         ("0,1", "degree = 3; partition = 'adaptive'", "needs both"),
-        (
-            "0,1",
-            "degree = 0; constant_term = 'packed'",
-            "degree of 1 or more",
-        ),
-        (
-            "0,1",
-            "degree = 3; partition = 'uniform:100001'",
-            "1 to 100000",
-        ),
-        (
-            "0,1",
-            "degree = 3; partition = 'grid:40'",
-            "limit of 100000",
-        ),
-        (
-            "0,1",
-            "degree = 3; partition = 'binade:2'",
-            "no piece for x = 0",
-        ),
+        ("0,1", "degree = 0; constant_term = 'packed'", "degree of 1 or more"),
+        ("0,1", "degree = 3; partition = 'uniform:100001'", "1 to 100000"),
+        ("0,1", "degree = 3; partition = 'grid:40'", "limit of 100000"),
+        ("0,1", "degree = 3; partition = 'binade:2'", "no piece for x = 0"),
         ("-1,1", "degree = 3; partition = 'log:2'", "above -1"),
-        (
-            "1,1+2^-22",
-            "degree = 3; partition = 'uniform:9'; type = 'f32'",
-            "finer than f32",
-        ),
-        (
-            "-1,1",
-            "degree = 3; weight = 'x-0.3'",
-            "changes sign near x = 0.3;",
-        ),
-        (
-            "0,1",
-            "degree = 3; weight = '1/x'",
-            "the weight 1/x has a pole",
-        ),
+        ("1,1+2^-22", "degree = 3; partition = 'uniform:9'; type = 'f32'", "finer than f32"),
+        ("-1,1", "degree = 3; weight = 'x-0.3'", "changes sign near x = 0.3;"),
+        ("0,1", "degree = 3; weight = '1/x'", "the weight 1/x has a pole"),
         ("0,1", "degree = 3; weight = 0", "zero throughout"),
-        (
-            "0,1",
-            "degree = 3; weight = 'x'; error = 'relative'",
-            "keep one",
-        ),
-        (
-            "0,1",
-            "degree = 3; max_error = '2^-55'",
-            "above the --max-error of 2^-55.00",
-        ),
+        ("0,1", "degree = 3; weight = 'x'; error = 'relative'", "keep one"),
+        ("0,1", "degree = 3; max_error = '2^-55'", "above the --max-error of 2^-55.00"),
         ("0,1", "target_error = 0", "positive"),
-        (
-            "0,1",
-            "target_error = 1e-40",
-            "rounding the coefficients is the limit",
-        ),
-        (
-            "0,1",
-            "degree = 1; target_error = 1e-15; partition = 'adaptive'",
-            "limit of 100000",
-        ),
+        ("0,1", "target_error = 1e-40", "rounding the coefficients is the limit"),
+        ("0,1", "degree = 1; target_error = 1e-15; partition = 'adaptive'", "limit of 100000"),
         (
             "1,2",
             "degree = 9; target_error = 1e-18; partition = 'adaptive'; center = 'middle'",
@@ -175,10 +100,8 @@ fn a_parse_error_points_at_the_character() {
         ("1.2.3", 1),
         ("", 1),
     ] {
-        let caret = format!(
-            "at character {column}:\n  {expression}\n  {}^",
-            " ".repeat(column - 1)
-        );
+        let caret =
+            format!("at character {column}:\n  {expression}\n  {}^", " ".repeat(column - 1));
         assert_refused(expression, "0,1", "degree = 1", &caret);
     }
 }
@@ -186,15 +109,9 @@ fn a_parse_error_points_at_the_character() {
 #[test]
 fn an_expression_is_taken_up_to_its_limits_and_no_further() {
     let nested = |depth| format!("{}x{}", "(".repeat(depth), ")".repeat(depth));
-    assert_eq!(
-        fit(&nested(100), "0,1", "degree = 1").pieces[0].coefficients,
-        [0.0, 1.0]
-    );
+    assert_eq!(fit(&nested(100), "0,1", "degree = 1").pieces[0].coefficients, [0.0, 1.0]);
     assert_refused(&nested(101), "0,1", "degree = 1", "limit of 100");
     let sum = |terms| vec!["x"; terms].join("+");
-    assert_eq!(
-        fit(&sum(2048), "0,1", "degree = 1").pieces[0].coefficients,
-        [0.0, 2048.0]
-    );
+    assert_eq!(fit(&sum(2048), "0,1", "degree = 1").pieces[0].coefficients, [0.0, 2048.0]);
     assert_refused(&sum(2049), "0,1", "degree = 1", "limit of 4096");
 }

@@ -20,10 +20,7 @@ fn erfcx_about_left_ends_is_as_good_as_sollyas() {
     for ((n, minimax), fpminimax) in (4..).zip(minimax).zip(fpminimax) {
         let domain = format!("{},{}", cut(n), cut(n + 1));
         let piece = &fit("exp(x^2)*erfc(x)", &domain, "degree = 12; center = 'left'").pieces[0];
-        assert!(
-            (piece.minimax_error.log2() - minimax).abs() < 0.001,
-            "{piece:?}"
-        );
+        assert!((piece.minimax_error.log2() - minimax).abs() < 0.001, "{piece:?}");
         assert!(piece.error.log2() < fpminimax + 0.1, "{piece:?}");
     }
 }
@@ -45,20 +42,15 @@ fn ill_conditioned_fits_are_as_good_as_sollyas() {
 #[test]
 fn erfcx_comes_near_its_minimax_error_by_default_and_when_factored() {
     for keys in ["", "center = 'middle'; constant_term = 'factored'"] {
-        let table = fit(
-            "exp(x^2)*erfc(x)",
-            "0,31",
-            &format!("degree = 12; partition = 'log:4'; {keys}"),
-        );
+        let table =
+            fit("exp(x^2)*erfc(x)", "0,31", &format!("degree = 12; partition = 'log:4'; {keys}"));
         assert!(table.worst_error().log2() < -56.5);
         for piece in &table.pieces {
             assert!(piece.proved && piece.error <= 1.001 * piece.nearest_error);
             // No term is large enough to cancel another.
             let reach = (piece.hi - piece.center).max(piece.center - piece.lo);
-            let rest = piece.coefficients[1..]
-                .iter()
-                .rev()
-                .fold(0.0, |sum, c| (sum + c.abs()) * reach);
+            let rest =
+                piece.coefficients[1..].iter().rev().fold(0.0, |sum, c| (sum + c.abs()) * reach);
             let value = erfcx(real(piece.center)).to_f64();
             assert!(rest * piece.scale.unwrap_or(1.0) < 0.3 * value);
             assert!(
@@ -74,25 +66,16 @@ fn erfcx_comes_near_its_minimax_error_by_default_and_when_factored() {
 #[test]
 fn the_automatic_centre_subtracts_exactly() {
     let mut random = fastrand::Rng::with_seed(1);
-    for (domain, partition) in [
-        ("0,31", "log:1"),
-        ("-9,-0.3", "uniform:4"),
-        ("0.1,0.7", "single"),
-        ("-1,5", "uniform:5"),
-    ] {
-        for piece in fit(
-            "exp(x/8)",
-            domain,
-            &format!("degree = 9; type = 'f32'; partition = '{partition}'"),
-        )
-        .pieces
+    for (domain, partition) in
+        [("0,31", "log:1"), ("-9,-0.3", "uniform:4"), ("0.1,0.7", "single"), ("-1,5", "uniform:5")]
+    {
+        for piece in
+            fit("exp(x/8)", domain, &format!("degree = 9; type = 'f32'; partition = '{partition}'"))
+                .pieces
         {
             for _ in 0..200 {
                 let x = (piece.lo + (piece.hi - piece.lo) * random.f64()) as f32;
-                assert_eq!(
-                    real((x - piece.center as f32).into()),
-                    real(x.into()) - piece.center
-                );
+                assert_eq!(real((x - piece.center as f32).into()), real(x.into()) - piece.center);
             }
         }
     }
@@ -109,11 +92,7 @@ fn a_packed_low_part_is_the_low_half_of_the_top_coefficient() {
             Some(piece.coefficients[7].to_bits() << 32)
         );
     }
-    let table = fit(
-        "erfc(x)",
-        "0,0.5",
-        &format!("degree = 3; type = 'f32'; {keys}"),
-    );
+    let table = fit("erfc(x)", "0,0.5", &format!("degree = 3; type = 'f32'; {keys}"));
     assert!(table.worst_error().log2() < -30.0);
     for piece in table.pieces {
         let low = piece.constant_low.map(|low| (low as f32).to_bits());
@@ -138,11 +117,8 @@ fn the_automatic_centre_is_the_middle_where_powers_of_x_would_cancel() {
     let table = fit("sqrt(x)", "0,1", "degree = 24; error = 'absolute'");
     let piece = &table.pieces[0];
     for x in points(piece, 100) {
-        let value = piece
-            .coefficients
-            .iter()
-            .rev()
-            .fold(0.0, |sum, c| sum * (x - piece.center) + c);
+        let value =
+            piece.coefficients.iter().rev().fold(0.0, |sum, c| sum * (x - piece.center) + c);
         assert!((value - x.sqrt()).abs() < 1.001 * piece.minimax_error);
     }
 }

@@ -39,11 +39,8 @@ struct Measured {
 
 /// Prints a JSON list with an entry for each library.
 pub fn run(options: &Options) -> Result<()> {
-    let measured = if options.float == "f32" {
-        measure::<f32>(options)?
-    } else {
-        measure::<f64>(options)?
-    };
+    let measured =
+        if options.float == "f32" { measure::<f32>(options)? } else { measure::<f64>(options)? };
     println!("{}", serde_json::to_string(&measured)?);
     Ok(())
 }
@@ -57,13 +54,7 @@ fn export<T: Real>(
     let call = *unsafe { library.get::<unsafe extern "C" fn(*const T, *mut T, usize)>(name) }?;
     Ok(move |input: &[T], output: &mut [T]| {
         // SAFETY: both slices have at least this length.
-        unsafe {
-            call(
-                input.as_ptr(),
-                output.as_mut_ptr(),
-                input.len().min(output.len()),
-            )
-        }
+        unsafe { call(input.as_ptr(), output.as_mut_ptr(), input.len().min(output.len())) }
     })
 }
 
@@ -74,11 +65,7 @@ fn measure<T: Real>(options: &Options) -> Result<Vec<Measured>> {
             .with_context(|| format!("cannot load {}", path.display()))?;
         Ok(&*Box::leak(Box::new(library)))
     };
-    let libraries = options
-        .libraries
-        .iter()
-        .map(load)
-        .collect::<Result<Vec<_>>>()?;
+    let libraries = options.libraries.iter().map(load).collect::<Result<Vec<_>>>()?;
     let function = Function::<T>::named("compact::erfc");
 
     let mut runs: Vec<Run<T>> = Vec::new();
@@ -87,15 +74,11 @@ fn measure<T: Real>(options: &Options) -> Result<Vec<Measured>> {
         runs.push(Box::new(export(library, "erfc_scalar")?));
     }
     let mut rng = Rng::with_seed(0);
-    let times = Race::ARRAY.time(&runs, |arguments| {
-        Workload::Usual.fill(&function, &mut rng, arguments)
-    });
+    let times =
+        Race::ARRAY.time(&runs, |arguments| Workload::Usual.fill(&function, &mut rng, arguments));
 
     let errors = if options.thorough {
-        libraries
-            .iter()
-            .map(|library| thorough::<T>(library))
-            .collect::<Result<_>>()?
+        libraries.iter().map(|library| thorough::<T>(library)).collect::<Result<_>>()?
     } else {
         sampled(&function, &libraries)?
     };
@@ -116,22 +99,14 @@ type Worst<T> = (&'static str, f64, T);
 fn with_and_without_fma(library: &Library, mut run: impl FnMut()) -> Result<()> {
     // SAFETY: the type is that of the export.
     let hold = unsafe { library.get::<extern "C" fn(u32) -> bool>("hold_vector_width") }?;
-    [256, 128]
-        .into_iter()
-        .filter(|&width| hold(width))
-        .for_each(|_| run());
+    [256, 128].into_iter().filter(|&width| hold(width)).for_each(|_| run());
     Ok(())
 }
 
 /// Every design sees the same arguments, so their true values are found once.
 fn sampled<T: Real>(function: &Function<T>, libraries: &[&Library]) -> Result<Vec<Worst<T>>> {
-    let arguments = inputs::sorted(
-        [
-            inputs::random(function, 2_000_000, 0),
-            inputs::edges(function),
-        ]
-        .concat(),
-    );
+    let arguments =
+        inputs::sorted([inputs::random(function, 2_000_000, 0), inputs::edges(function)].concat());
     let truths: Vec<_> = arguments
         .par_chunks(1 << 15)
         .flat_map_iter(|run| references(function.exact, run))
@@ -160,11 +135,9 @@ fn thorough<T: Real>(library: &Library) -> Result<Worst<T>> {
             progress: &ProgressBar::hidden(),
         };
         with_and_without_fma(library, || {
-            let mut findings = search.on([
-                inputs::random(function, 4_000_000, 0),
-                inputs::edges(function),
-            ]
-            .concat());
+            let mut findings =
+                search
+                    .on([inputs::random(function, 4_000_000, 0), inputs::edges(function)].concat());
             if T::NAME == "f32" {
                 // Closer to zero, both functions round to 1; further out, they do not use the table.
                 let rank = |x| T::nearest(x).rank();

@@ -26,11 +26,7 @@ pub trait Real: erfc_runtime::Float + bytemuck::Pod + Into<f64> + Debug + Send +
 
     /// The number so many places further up, stopping at the NaNs.
     fn step(self, places: i64) -> Self {
-        Self::from_rank(
-            self.rank()
-                .saturating_add(places)
-                .clamp(!Self::MAX_RANK, Self::MAX_RANK),
-        )
+        Self::from_rank(self.rank().saturating_add(places).clamp(!Self::MAX_RANK, Self::MAX_RANK))
     }
 
     fn hex(self) -> String {

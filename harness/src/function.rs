@@ -31,10 +31,7 @@ impl<T: Real> Function<T> {
             name.is_none_or(|name| function.forms.name.eq_ignore_ascii_case(name))
         });
         if chosen.is_empty() {
-            let names: Vec<_> = Self::all()
-                .iter()
-                .map(|function| function.forms.name)
-                .collect();
+            let names: Vec<_> = Self::all().iter().map(|function| function.forms.name).collect();
             bail!(
                 "there is no function {:?}; choose from {}",
                 name.unwrap_or(""),
@@ -61,24 +58,11 @@ impl<T: Real> Function<T> {
             "erf_inv" => (exact::erf_inv, 1.0, (-1.0, 1.0), (-INF, INF), true),
             "erfc_inv" => (exact::erfc_inv, 1.0, (0.0, 2.0), (-INF, INF), false),
             "normal_cdf" => (exact::normal_cdf, 1.0, BODY, (0.0, 1.0), true),
-            "normal_sf" => (
-                |x| exact::normal_cdf(&x.as_neg()),
-                1.0,
-                BODY,
-                (0.0, 1.0),
-                false,
-            ),
+            "normal_sf" => (|x| exact::normal_cdf(&x.as_neg()), 1.0, BODY, (0.0, 1.0), false),
             "normal_ln_cdf" => (exact::normal_ln_cdf, 1.0, BODY, (-INF, 0.0), true),
             "normal_quantile" => (exact::normal_quantile, 1.0, (0.0, 1.0), (-INF, INF), true),
             name => unreachable!("{name} needs a line here"),
         };
-        Self {
-            forms,
-            exact,
-            max_ulp,
-            usual,
-            range,
-            rises,
-        }
+        Self { forms, exact, max_ulp, usual, range, rises }
     }
 }

@@ -27,8 +27,6 @@ pub fn vector_widths() -> Vec<u32> {
 /// An empty table that prints as Markdown.
 fn table(header: &[&str]) -> comfy_table::Table {
     let mut table = comfy_table::Table::new();
-    table
-        .load_style(comfy_table::presets::ASCII_MARKDOWN)
-        .set_header(header);
+    table.load_style(comfy_table::presets::ASCII_MARKDOWN).set_header(header);
     table
 }

@@ -48,41 +48,15 @@ const NATIVE: Target = Target {
     runner: "env",
     has_fma: true,
 };
-const NODE: Target = Target {
-    triple: WASM,
-    runner: "node harness/probe/run.mjs",
-    has_fma: false,
-    ..NATIVE
-};
+const NODE: Target =
+    Target { triple: WASM, runner: "node harness/probe/run.mjs", has_fma: false, ..NATIVE };
 
 const TARGETS: [Target; 8] = [
-    Target {
-        name: "x86-64, this processor",
-        ..NATIVE
-    },
-    Target {
-        name: "x86-64, AVX2",
-        runner: "qemu-x86_64 -cpu Haswell",
-        ..NATIVE
-    },
-    Target {
-        name: "x86-64, no FMA",
-        runner: "qemu-x86_64 -cpu Nehalem",
-        has_fma: false,
-        ..NATIVE
-    },
-    Target {
-        name: "x86-64, no std",
-        has_std: false,
-        has_fma: false,
-        ..NATIVE
-    },
-    Target {
-        name: "x86-64-v3, no std",
-        flags: "-Ctarget-cpu=x86-64-v3",
-        has_std: false,
-        ..NATIVE
-    },
+    Target { name: "x86-64, this processor", ..NATIVE },
+    Target { name: "x86-64, AVX2", runner: "qemu-x86_64 -cpu Haswell", ..NATIVE },
+    Target { name: "x86-64, no FMA", runner: "qemu-x86_64 -cpu Nehalem", has_fma: false, ..NATIVE },
+    Target { name: "x86-64, no std", has_std: false, has_fma: false, ..NATIVE },
+    Target { name: "x86-64-v3, no std", flags: "-Ctarget-cpu=x86-64-v3", has_std: false, ..NATIVE },
     Target {
         name: "AArch64, NEON",
         triple: "aarch64-unknown-linux-gnu",
@@ -90,60 +64,28 @@ const TARGETS: [Target; 8] = [
         runner: "qemu-aarch64 -L /usr/aarch64-linux-gnu",
         ..NATIVE
     },
-    Target {
-        name: "wasm32",
-        ..NODE
-    },
-    Target {
-        name: "wasm32, simd128",
-        flags: "-Ctarget-feature=+simd128",
-        ..NODE
-    },
+    Target { name: "wasm32", ..NODE },
+    Target { name: "wasm32, simd128", flags: "-Ctarget-feature=+simd128", ..NODE },
 ];
 
 /// A target, and its built probe.
 struct Probe(&'static Target, PathBuf);
 
 pub fn run(options: &Options) -> Result<()> {
-    let probes = TARGETS
-        .par_iter()
-        .map(|target| build(target, options))
-        .collect::<Result<Vec<_>>>()?;
-    let (single, double) = (
-        check::<f32>(&probes, options)?,
-        check::<f64>(&probes, options)?,
-    );
-    let mut table = crate::table(&[
-        "target",
-        "sampled worst ULP, f32",
-        "f64",
-        "same bits as this processor",
-    ]);
+    let probes =
+        TARGETS.par_iter().map(|target| build(target, options)).collect::<Result<Vec<_>>>()?;
+    let (single, double) = (check::<f32>(&probes, options)?, check::<f64>(&probes, options)?);
+    let mut table =
+        crate::table(&["target", "sampled worst ULP, f32", "f64", "same bits as this processor"]);
     for ((target, single), double) in TARGETS.iter().zip(single).zip(double) {
-        let bits = if target.has_fma {
-            "yes"
-        } else {
-            "not promised"
-        };
-        table.add_row([
-            target.name,
-            &format!("{single:.3}"),
-            &format!("{double:.3}"),
-            bits,
-        ]);
+        let bits = if target.has_fma { "yes" } else { "not promised" };
+        table.add_row([target.name, &format!("{single:.3}"), &format!("{double:.3}"), bits]);
     }
     println!("{table}");
     if options.time {
-        let mut table = crate::table(&[
-            "target",
-            "type",
-            "libm's time / scalar",
-            "libm's time / slice",
-        ]);
-        for probe in probes
-            .iter()
-            .filter(|probe| !probe.0.runner.starts_with("qemu"))
-        {
+        let mut table =
+            crate::table(&["target", "type", "libm's time / scalar", "libm's time / slice"]);
+        for probe in probes.iter().filter(|probe| !probe.0.runner.starts_with("qemu")) {
             table.add_rows([time::<f32>(probe)?, time::<f64>(probe)?]);
         }
         println!("{table}");
@@ -158,22 +100,14 @@ fn shell() -> Result<Shell> {
 }
 
 fn build(target: &'static Target, options: &Options) -> Result<Probe> {
-    let Target {
-        triple,
-        flags,
-        has_std,
-        ..
-    } = *target;
+    let Target { triple, flags, has_std, .. } = *target;
     let folder =
         crate::root().join(format!("target/probe/{triple}{flags}-{has_std}").replace('=', "-"));
     let (kind, file): (&[_], _) = match triple {
         WASM => (&["--lib", "--crate-type", "cdylib"], "erfc_probe.wasm"),
         _ => (&["--bin", "erfc-probe"], "erfc-probe"),
     };
-    let features = [
-        has_std.then_some("runtime-std"),
-        options.time.then_some("peers"),
-    ];
+    let features = [has_std.then_some("runtime-std"), options.time.then_some("peers")];
     let features = features.into_iter().flatten().collect::<Vec<_>>().join(",");
     let shell = shell()?;
     cmd!(shell, "cargo rustc --quiet --release --package erfc-probe {kind...} --no-default-features --features={features} --target {triple} --target-dir {folder}")
@@ -182,29 +116,17 @@ fn build(target: &'static Target, options: &Options) -> Result<Probe> {
         .quiet()
         .run()
         .with_context(|| format!("cannot build for {}; .ci/run shows how to get the tools", target.name))?;
-    Ok(Probe(
-        target,
-        folder.join(triple).join("release").join(file),
-    ))
+    Ok(Probe(target, folder.join(triple).join("release").join(file)))
 }
 
 impl Probe {
     fn ask<T: Real>(&self, function: usize, form: Form, arguments: &[T]) -> Result<(f64, Vec<T>)> {
         let mut words = self.0.runner.split(' ');
         let shell = shell()?;
-        let command = shell
-            .cmd(words.next().expect("a program"))
-            .args(words)
-            .arg(&self.1);
-        let answer = command
-            .stdin(request::encode(function, form, arguments))
-            .output()?;
+        let command = shell.cmd(words.next().expect("a program")).args(words).arg(&self.1);
+        let answer = command.stdin(request::encode(function, form, arguments)).output()?;
         let (ns, results) = request::decode(&answer.stdout);
-        ensure!(
-            results.len() == arguments.len(),
-            "{} gave too few results",
-            self.0.name
-        );
+        ensure!(results.len() == arguments.len(), "{} gave too few results", self.0.name);
         Ok((ns, results))
     }
 }
@@ -213,11 +135,7 @@ impl Probe {
 fn check<T: Real>(probes: &[Probe], options: &Options) -> Result<Vec<f64>> {
     let check_function = |(number, function): (usize, &Function<T>)| {
         let arguments = inputs::sorted(
-            [
-                inputs::random(function, options.samples, 0),
-                inputs::edges(function),
-            ]
-            .concat(),
+            [inputs::random(function, options.samples, 0), inputs::edges(function)].concat(),
         );
         let truths = references(function.exact, &arguments);
         let mut here = arguments.clone();
@@ -243,48 +161,27 @@ fn check<T: Real>(probes: &[Probe], options: &Options) -> Result<Vec<f64>> {
             );
             let findings = Findings::judge(function, &arguments, &results, &truths);
             let (error, x) = findings.worst();
-            ensure!(
-                error < function.max_ulp,
-                "{place}: {error} ULP at {}",
-                x.hex()
-            );
-            ensure!(
-                findings.out_of_range == 0,
-                "{place}: a result is out of range"
-            );
+            ensure!(error < function.max_ulp, "{place}: {error} ULP at {}", x.hex());
+            ensure!(findings.out_of_range == 0, "{place}: a result is out of range");
             Ok(error)
         };
         probes.iter().map(check_probe).collect::<Result<Vec<_>>>()
     };
-    let errors = Function::all()
-        .par_iter()
-        .enumerate()
-        .map(check_function)
-        .collect::<Result<Vec<_>>>()?;
-    Ok((0..probes.len())
-        .map(|at| errors.iter().map(|row| row[at]).fold(0.0, f64::max))
-        .collect())
+    let errors =
+        Function::all().par_iter().enumerate().map(check_function).collect::<Result<Vec<_>>>()?;
+    Ok((0..probes.len()).map(|at| errors.iter().map(|row| row[at]).fold(0.0, f64::max)).collect())
 }
 
 fn time<T: Real>(probe: &Probe) -> Result<Vec<String>> {
     let mut arguments = vec![T::zeroed(); 4_000_000];
     let (mut scalar, mut slice) = (Vec::new(), Vec::new());
     for _ in 0..5 {
-        Workload::Usual.fill(
-            &Function::named("erfc"),
-            &mut fastrand::Rng::new(),
-            &mut arguments,
-        );
+        Workload::Usual.fill(&Function::named("erfc"), &mut fastrand::Rng::new(), &mut arguments);
         let ns = |form| probe.ask(0, form, &arguments).map(|answer| answer.0);
         let libm = ns(Form::Libm)?;
         scalar.push(libm / ns(Form::Scalar)?);
         slice.push(libm / ns(Form::Slice)?);
     }
     let ratio = |ratios| format!("{:.2}", median(ratios));
-    Ok(vec![
-        probe.0.name.into(),
-        T::NAME.into(),
-        ratio(scalar),
-        ratio(slice),
-    ])
+    Ok(vec![probe.0.name.into(), T::NAME.into(), ratio(scalar), ratio(slice)])
 }

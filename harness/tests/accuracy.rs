@@ -17,12 +17,7 @@ fn check<T: Real>() {
     for function in Function::<T>::all() {
         let seams = inputs::seams(&function).unwrap();
         let arguments = inputs::sorted(
-            [
-                inputs::random(&function, 20_000, 0),
-                inputs::edges(&function),
-                seams,
-            ]
-            .concat(),
+            [inputs::random(&function, 20_000, 0), inputs::edges(&function), seams].concat(),
         );
         let truths: Vec<_> = arguments
             .par_chunks(4096)
@@ -37,11 +32,7 @@ fn check<T: Real>() {
             let findings = Findings::judge(&function, &arguments, &results, &truths);
             let (error, x) = findings.worst();
             let place = format!("{} with {width} bits", function.forms.name);
-            assert!(
-                error < function.max_ulp,
-                "{place}: {error} ULP at {}",
-                x.hex()
-            );
+            assert!(error < function.max_ulp, "{place}: {error} ULP at {}", x.hex());
             assert_eq!(findings.out_of_range, 0, "{place}");
             if function.forms.name == "erfc" {
                 assert_eq!(findings.wrong_way, 0, "{place} rises");

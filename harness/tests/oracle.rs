@@ -12,19 +12,13 @@ fn interpolated_values_match_mpfr() {
     fn check<T: Real>() {
         for function in Function::<T>::all() {
             let arguments = inputs::sorted(inputs::random(&function, 20_000, 3));
-            for (&x, truth) in arguments
-                .iter()
-                .zip(references(function.exact, &arguments))
-                .step_by(37)
+            for (&x, truth) in
+                arguments.iter().zip(references(function.exact, &arguments)).step_by(37)
             {
                 let y = (function.forms.single)(x);
                 let direct = Reference::direct(function.exact, x).error(y);
                 let gap = (truth.error(y) - direct).abs();
-                assert!(
-                    gap < 0.001 * direct.max(1.0),
-                    "{}({x:?})",
-                    function.forms.name
-                );
+                assert!(gap < 0.001 * direct.max(1.0), "{}({x:?})", function.forms.name);
             }
         }
     }
@@ -53,16 +47,9 @@ fn an_exhaustive_search_finds_one_planted_fault() {
             results[at] = results[at].step(9);
         }
     };
-    let search = Search {
-        function,
-        evaluate,
-        progress: &ProgressBar::hidden(),
-    };
+    let search = Search { function, evaluate, progress: &ProgressBar::hidden() };
     let findings = search.exhaustively(1_f32.rank()..1.125_f32.rank());
-    assert_eq!(
-        (findings.count, findings.worst().1, findings.wrong_way),
-        (1 << 20, 1.0625, 1)
-    );
+    assert_eq!((findings.count, findings.worst().1, findings.wrong_way), (1 << 20, 1.0625, 1));
     assert!((8.0..10.0).contains(&findings.worst().0));
 }
 
@@ -74,10 +61,7 @@ fn a_file_of_arguments_may_be_untidy_but_not_wrong() {
         inputs::from_file::<f64>(&path)
     };
     let arguments = read("\u{feff}0X1.8P+1\r\n\r\n  -INF # far\r\n2.5\r\n0x0.8p-1022").unwrap();
-    assert_eq!(
-        arguments,
-        [3.0, f64::NEG_INFINITY, 2.5, f64::MIN_POSITIVE / 2.0]
-    );
+    assert_eq!(arguments, [3.0, f64::NEG_INFINITY, 2.5, f64::MIN_POSITIVE / 2.0]);
     assert!(read("1\n2,5\n").unwrap_err().to_string().contains("line 2"));
     assert!(read("\n").unwrap_err().to_string().contains("no numbers"));
 }

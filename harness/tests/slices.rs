@@ -13,12 +13,7 @@ use fastrand::Rng;
 fn check_slice<T: Real>(function: &Function<T>, arguments: &[T], offset: usize) {
     let forms = function.forms;
     let guarded = |values: &[T]| {
-        [
-            &[T::nearest(-77.0); 32][..16 + offset],
-            values,
-            &[T::nearest(77.0); 16],
-        ]
-        .concat()
+        [&[T::nearest(-77.0); 32][..16 + offset], values, &[T::nearest(77.0); 16]].concat()
     };
     let span = 16 + offset..16 + offset + arguments.len();
     let mut expected = guarded(arguments);
@@ -55,11 +50,7 @@ fn check_function<T: Real>(function: &Function<T>) {
     }
     for length in (0..=200).chain([511, 513, 1025, 1040, 5003]) {
         for offset in 0..16 {
-            check_slice(
-                function,
-                &arguments[rng.usize(..90_000)..][..length],
-                offset,
-            );
+            check_slice(function, &arguments[rng.usize(..90_000)..][..length], offset);
         }
     }
     check_slice(function, &arguments.repeat(4), 3);
@@ -81,15 +72,11 @@ fn every_length_offset_mixture_and_width_gives_the_scalar_bits() {
 fn unequal_lengths_panic_before_anything_is_written() {
     for function in Function::<f64>::all() {
         let mut output = [7.0; 40];
-        let panic = catch_unwind(AssertUnwindSafe(|| {
-            (function.forms.slice)(&[0.5; 41], &mut output)
-        }))
-        .unwrap_err();
+        let panic =
+            catch_unwind(AssertUnwindSafe(|| (function.forms.slice)(&[0.5; 41], &mut output)))
+                .unwrap_err();
         let message = panic.downcast_ref::<String>().unwrap();
-        assert!(
-            message.contains("same length") && message.contains("41 and 40"),
-            "{message}"
-        );
+        assert!(message.contains("same length") && message.contains("41 and 40"), "{message}");
         assert_eq!(output, [7.0; 40]);
     }
 }

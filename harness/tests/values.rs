@@ -15,10 +15,7 @@ fn value<T: Real>(name: &str, x: f64) -> T {
     let expected = [(forms.single)(values[0]); 19];
     (forms.slice)(&values, &mut output);
     (forms.in_place)(&mut values);
-    assert!(
-        same(&output, &expected) && same(&values, &expected),
-        "{name}({x})"
-    );
+    assert!(same(&output, &expected) && same(&values, &expected), "{name}({x})");
     expected[0]
 }
 
@@ -27,15 +24,9 @@ fn check<T: Real>(name: &str, x: &str, right: &str) {
     let function = Function::<T>::named(name);
     let [x, right] = [x, right].map(|text| T::nearest(parse(text).unwrap()));
     let truth = Reference::direct(function.exact, x);
-    assert!(
-        truth.error(right) <= 0.5,
-        "the oracle disagrees on {name}({x:?})"
-    );
+    assert!(truth.error(right) <= 0.5, "the oracle disagrees on {name}({x:?})");
     let error = truth.error(value::<T>(name, x.wide()));
-    assert!(
-        error < function.max_ulp,
-        "{name}({x:?}) is off by {error} ULP"
-    );
+    assert!(error < function.max_ulp, "{name}({x:?}) is off by {error} ULP");
 }
 
 #[test]
@@ -53,11 +44,7 @@ fn subnormal_results_are_kept() {
     check::<f32>("compact::erfc", "0x1.3ap+3", "0x1.fp-144");
     check::<f32>("erf", "-0x1.d1b6c8p-127", "-0x1.06c04p-126");
     check::<f64>("normal_cdf", "-0x1.3p+5", "0x0.00000037b23b8p-1022");
-    check::<f64>(
-        "erfcx",
-        "0x1.549b8e2dd1c4cp+1021",
-        "0x0.d91c428106a6ep-1022",
-    );
+    check::<f64>("erfcx", "0x1.549b8e2dd1c4cp+1021", "0x0.d91c428106a6ep-1022");
 }
 
 #[test]
@@ -74,11 +61,7 @@ fn nothing_cancels_on_the_way() {
     check::<f64>("normal_cdf", "-0x1p+3", "0x1.669d2c90d55cep-51");
     check::<f64>("normal_sf", "0x1.2p+3", "0x1.0a7afbb1ee67cp-63");
     check::<f64>("erf_inv", "0x1.79ca10c924223p-67", "0x1.4ece9be5f16acp-67");
-    check::<f64>(
-        "normal_quantile",
-        "0x1.79ca10c924223p-67",
-        "-0x1.2865170b43a4cp+3",
-    );
+    check::<f64>("normal_quantile", "0x1.79ca10c924223p-67", "-0x1.2865170b43a4cp+3");
 }
 
 #[test]
@@ -88,72 +71,26 @@ fn special_values_are_as_documented() {
     let cases: [(_, &[_]); 11] = [
         ("erfc", erfc),
         ("compact::erfc", erfc),
-        (
-            "erfcx",
-            &[
-                (0.0, 1.0),
-                (-0.0, 1.0),
-                (INF, 0.0),
-                (-26.7, INF),
-                (-INF, INF),
-            ],
-        ),
+        ("erfcx", &[(0.0, 1.0), (-0.0, 1.0), (INF, 0.0), (-26.7, INF), (-INF, INF)]),
         ("erf", &[(0.0, 0.0), (-0.0, -0.0), (INF, 1.0), (-INF, -1.0)]),
-        (
-            "ln_erfc",
-            &[(0.0, 0.0), (-0.0, 0.0), (INF, -INF), (-INF, ln_2)],
-        ),
-        (
-            "erf_inv",
-            &[
-                (0.0, 0.0),
-                (-0.0, -0.0),
-                (1.0, INF),
-                (-1.0, -INF),
-                (1.5, NAN),
-                (-INF, NAN),
-            ],
-        ),
+        ("ln_erfc", &[(0.0, 0.0), (-0.0, 0.0), (INF, -INF), (-INF, ln_2)]),
+        ("erf_inv", &[(0.0, 0.0), (-0.0, -0.0), (1.0, INF), (-1.0, -INF), (1.5, NAN), (-INF, NAN)]),
         (
             "erfc_inv",
-            &[
-                (0.0, INF),
-                (-0.0, INF),
-                (1.0, 0.0),
-                (2.0, -INF),
-                (-1e-40, NAN),
-                (2.5, NAN),
-            ],
+            &[(0.0, INF), (-0.0, INF), (1.0, 0.0), (2.0, -INF), (-1e-40, NAN), (2.5, NAN)],
         ),
-        (
-            "normal_cdf",
-            &[(0.0, 0.5), (-0.0, 0.5), (INF, 1.0), (-INF, 0.0)],
-        ),
-        (
-            "normal_sf",
-            &[(0.0, 0.5), (-0.0, 0.5), (INF, 0.0), (-INF, 1.0)],
-        ),
+        ("normal_cdf", &[(0.0, 0.5), (-0.0, 0.5), (INF, 1.0), (-INF, 0.0)]),
+        ("normal_sf", &[(0.0, 0.5), (-0.0, 0.5), (INF, 0.0), (-INF, 1.0)]),
         ("normal_ln_cdf", &[(INF, -0.0), (-INF, -INF)]),
         (
             "normal_quantile",
-            &[
-                (0.0, -INF),
-                (-0.0, -INF),
-                (0.5, 0.0),
-                (1.0, INF),
-                (-1e-40, NAN),
-                (INF, NAN),
-            ],
+            &[(0.0, -INF), (-0.0, -INF), (0.5, 0.0), (1.0, INF), (-1e-40, NAN), (INF, NAN)],
         ),
     ];
     for (name, pairs) in cases {
         for &(x, y) in pairs.iter().chain(&[(NAN, NAN), (-NAN, NAN)]) {
             assert_eq!(value::<f64>(name, x).to_bits(), y.to_bits(), "{name}({x})");
-            assert_eq!(
-                value::<f32>(name, x).to_bits(),
-                (y as f32).to_bits(),
-                "f32 {name}({x})"
-            );
+            assert_eq!(value::<f32>(name, x).to_bits(), (y as f32).to_bits(), "f32 {name}({x})");
         }
     }
 }
@@ -167,17 +104,12 @@ fn symmetries_are_exact() {
                 (function.forms.single)(x).wide(),
                 (mirror.forms.single)(T::nearest(-x.wide())).wide(),
             );
-            assert!(
-                y == sign * other || (y.is_nan() && other.is_nan()),
-                "{name}({x:?})"
-            );
+            assert!(y == sign * other || (y.is_nan() && other.is_nan()), "{name}({x:?})");
         }
     }
-    for (name, mirror, sign) in [
-        ("erf", "erf", -1.0),
-        ("erf_inv", "erf_inv", -1.0),
-        ("normal_sf", "normal_cdf", 1.0),
-    ] {
+    for (name, mirror, sign) in
+        [("erf", "erf", -1.0), ("erf_inv", "erf_inv", -1.0), ("normal_sf", "normal_cdf", 1.0)]
+    {
         check::<f32>(name, mirror, sign);
         check::<f64>(name, mirror, sign);
     }

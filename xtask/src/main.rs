@@ -63,10 +63,7 @@ fn run() -> Result<ExitCode> {
 fn root() -> PathBuf {
     let manifest =
         std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
-    Path::new(&manifest)
-        .parent()
-        .expect("xtask is in the checkout")
-        .into()
+    Path::new(&manifest).parent().expect("xtask is in the checkout").into()
 }
 
 fn cargo() -> Command {
@@ -79,18 +76,14 @@ fn harness(task: &str) -> Command {
     command
         .args(["run", "--quiet", "--release", "--manifest-path"])
         .arg(root().join("harness/Cargo.toml"));
-    command
-        .args((task == "bench").then_some("--features=peers"))
-        .args(["--", task]);
+    command.args((task == "bench").then_some("--features=peers")).args(["--", task]);
     command
 }
 
 fn progress(label: &'static str, length: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} {elapsed}")
         .expect("a valid template");
-    let bar = ProgressBar::new(length as u64)
-        .with_style(style)
-        .with_message(label);
+    let bar = ProgressBar::new(length as u64).with_style(style).with_message(label);
     bar.enable_steady_tick(std::time::Duration::from_millis(200));
     bar.with_finish(ProgressFinish::AndClear)
 }
@@ -98,8 +91,6 @@ fn progress(label: &'static str, length: usize) -> ProgressBar {
 /// An empty table that prints as Markdown.
 fn table(header: &[&str]) -> comfy_table::Table {
     let mut table = comfy_table::Table::new();
-    table
-        .load_style(comfy_table::presets::ASCII_MARKDOWN)
-        .set_header(header);
+    table.load_style(comfy_table::presets::ASCII_MARKDOWN).set_header(header);
     table
 }

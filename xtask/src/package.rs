@@ -32,26 +32,13 @@ pub fn run() -> Result<()> {
         let archive = target.join(format!("package/{name}-{VERSION}.crate"));
         cmd!(shell, "tar -xzf {archive}").run()?;
     }
-    let unpacked = |name| {
-        outside
-            .join(format!("{name}-{VERSION}"))
-            .display()
-            .to_string()
-    };
+    let unpacked = |name| outside.join(format!("{name}-{VERSION}")).display().to_string();
     let url = format!("file://{}", root.display());
 
     call_runtime(&shell, "from_package", "path", &unpacked("erfc-runtime"))?;
     call_runtime(&shell, "from_git", "git", &url)?;
-    run_generator(
-        &shell,
-        &outside.join("package"),
-        &["--path", &unpacked("erfc-generator")],
-    )?;
-    run_generator(
-        &shell,
-        &outside.join("git"),
-        &["--git", &url, "erfc-generator"],
-    )?;
+    run_generator(&shell, &outside.join("package"), &["--path", &unpacked("erfc-generator")])?;
+    run_generator(&shell, &outside.join("git"), &["--git", &url, "erfc-generator"])?;
     println!("Both crates work from their packages, and from the last commit by git.");
     Ok(())
 }
@@ -63,34 +50,20 @@ fn call_runtime(shell: &Shell, name: &str, kind: &str, source: &str) -> Result<(
     );
     shell.write_file(format!("{name}/Cargo.toml"), manifest)?;
     shell.write_file(format!("{name}/src/main.rs"), CALLER)?;
-    let printed = cmd!(
-        shell,
-        "cargo run --quiet --release --manifest-path {name}/Cargo.toml"
-    )
-    .read()?;
-    ensure!(
-        printed == "0.479500122187 0.47950",
-        "{name}: erfc(0.5) came out as {printed}"
-    );
+    let printed =
+        cmd!(shell, "cargo run --quiet --release --manifest-path {name}/Cargo.toml").read()?;
+    ensure!(printed == "0.479500122187 0.47950", "{name}: erfc(0.5) came out as {printed}");
     Ok(())
 }
 
 fn run_generator(shell: &Shell, prefix: &Path, source: &[&str]) -> Result<()> {
     cmd!(shell, "cargo install --quiet --root {prefix} {source...}").run()?;
     let (program, root) = (prefix.join("bin/erfc-gen"), crate::root());
-    cmd!(
-        shell,
-        "{program} fit --spec {root}/coeffs/erfcx_f64.toml --json -o table.json"
-    )
-    .run()?;
+    cmd!(shell, "{program} fit --spec {root}/coeffs/erfcx_f64.toml --json -o table.json").run()?;
     ensure!(
         shell.read_file("table.json")? == shell.read_file(root.join("coeffs/erfcx_f64.json"))?,
         "the installed generator's table differs from coeffs/erfcx_f64.json"
     );
     cmd!(shell, "{program} emit table.json --emit rust -o table.rs").run()?;
-    Ok(cmd!(
-        shell,
-        "rustc --edition=2024 --crate-type=lib --deny=warnings table.rs"
-    )
-    .run()?)
+    Ok(cmd!(shell, "rustc --edition=2024 --crate-type=lib --deny=warnings table.rs").run()?)
 }

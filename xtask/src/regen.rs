@@ -36,10 +36,7 @@ pub fn run(options: &Options) -> Result<()> {
 
     summarise(&built, &files);
     if options.check {
-        let stale: Vec<_> = files
-            .iter()
-            .map(|(path, _)| path.display().to_string())
-            .collect();
+        let stale: Vec<_> = files.iter().map(|(path, _)| path.display().to_string()).collect();
         ensure!(
             stale.is_empty(),
             "out of date: {}; run `cargo xtask regen-coeffs`",
@@ -65,28 +62,15 @@ fn fit_all(names: &[String]) -> Result<Vec<Built>> {
         built.with_context(|| format!("{} failed, so nothing was written", path.display()))
     };
     // Collected in two steps, so that the first failure by name is the one reported.
-    names
-        .par_iter()
-        .map(fit)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .collect()
+    names.par_iter().map(fit).collect::<Vec<_>>().into_iter().collect()
 }
 
 fn summarise(built: &[Built], stale: &[File]) {
-    let mut summary = crate::table(&[
-        "table",
-        "pieces",
-        "degree",
-        "bytes",
-        "proved error",
-        "files",
-    ]);
+    let mut summary =
+        crate::table(&["table", "pieces", "degree", "bytes", "proved error", "files"]);
     for built in built {
         let table = &built.table;
-        let is_stale = stale
-            .iter()
-            .any(|(path, _)| path.file_stem() == Some(table.name.as_ref()));
+        let is_stale = stale.iter().any(|(path, _)| path.file_stem() == Some(table.name.as_ref()));
         summary.add_row([
             table.name.clone(),
             table.pieces.len().to_string(),
@@ -108,11 +92,7 @@ fn check_for_orphans() -> Result<()> {
     for (folder, extension) in [(SPECS, ".json"), (GENERATED, ".rs")] {
         for stem in tables::stems(folder, extension)? {
             let path = Path::new(folder).join(format!("{stem}{extension}"));
-            ensure!(
-                specs.contains(&stem),
-                "{} has no spec in {SPECS}/; delete it",
-                path.display()
-            );
+            ensure!(specs.contains(&stem), "{} has no spec in {SPECS}/; delete it", path.display());
         }
     }
     Ok(())

@@ -34,24 +34,14 @@ impl Built {
     pub fn files(&self) -> [File; 2] {
         let name = &self.table.name;
         [
-            (
-                Path::new(SPECS).join(format!("{name}.json")),
-                self.table.to_json(),
-            ),
-            (
-                Path::new(GENERATED).join(format!("{name}.rs")),
-                self.rust.clone(),
-            ),
+            (Path::new(SPECS).join(format!("{name}.json")), self.table.to_json()),
+            (Path::new(GENERATED).join(format!("{name}.rs")), self.rust.clone()),
         ]
     }
 
     /// The size of the pieces, without the constants.
     pub fn bytes(&self) -> usize {
-        let size = if self.table.float_type == erfc_generator::FloatType::F32 {
-            4
-        } else {
-            8
-        };
+        let size = if self.table.float_type == erfc_generator::FloatType::F32 { 4 } else { 8 };
         // A piece with a scale stores its centre, too.
         let numbers = self
             .table
@@ -80,9 +70,7 @@ pub fn stems(folder: &str, extension: &str) -> Result<Vec<String>> {
         fs::read_dir(crate::root().join(folder)).with_context(|| format!("cannot list {folder}"))?
     {
         let name = entry?.file_name().to_string_lossy().into_owned();
-        let stem = name
-            .strip_suffix(extension)
-            .filter(|stem| !stem.starts_with('.'));
+        let stem = name.strip_suffix(extension).filter(|stem| !stem.starts_with('.'));
         stems.extend(stem.map(String::from));
     }
     stems.sort();
@@ -97,9 +85,6 @@ pub fn names(wanted: Option<&str>) -> Result<Vec<String>> {
     };
     match names.iter().find(|name| name.eq_ignore_ascii_case(wanted)) {
         Some(name) => Ok(vec![name.clone()]),
-        None => bail!(
-            "there is no spec {wanted:?} in {SPECS}/; choose from {}",
-            names.join(", ")
-        ),
+        None => bail!("there is no spec {wanted:?} in {SPECS}/; choose from {}", names.join(", ")),
     }
 }

@@ -22,10 +22,7 @@ impl Kernel for Erf {
     /// erf rounds to one at the table's end, so larger arguments stop there.
     #[inline(always)]
     fn prepare<V: Lanes>(x: V) -> Self::Stage<V> {
-        (
-            x.abs().at_most(x.splat(V::Real::ERF.hi)),
-            Place::of_magnitude(x),
-        )
+        (x.abs().at_most(x.splat(V::Real::ERF.hi)), Place::of_magnitude(x))
     }
 
     #[inline(always)]

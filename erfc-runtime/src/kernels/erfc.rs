@@ -32,16 +32,8 @@ impl<B: Bell, const MIRRORED: bool> Kernel for Body<B, MIRRORED> {
 
     #[inline(always)]
     fn covers<V: Lanes>(x: V) -> V::Mask {
-        let end = if is_whole::<B, V::Real>() {
-            f32::INFINITY
-        } else {
-            tail::START
-        };
-        if MIRRORED {
-            x.number(-end).le(x)
-        } else {
-            x.le(x.number(end))
-        }
+        let end = if is_whole::<B, V::Real>() { f32::INFINITY } else { tail::START };
+        if MIRRORED { x.number(-end).le(x) } else { x.le(x.number(end)) }
     }
 
     #[inline(always)]
@@ -55,11 +47,7 @@ impl<B: Bell, const MIRRORED: bool> Kernel for Body<B, MIRRORED> {
         if is_whole::<B, V::Real>() {
             y = lowered(y);
         }
-        let is_reflected = if MIRRORED {
-            x.number(0.0).lt(x)
-        } else {
-            x.lt(x.number(0.0))
-        };
+        let is_reflected = if MIRRORED { x.number(0.0).lt(x) } else { x.lt(x.number(0.0)) };
         V::select(is_reflected, x.number(B::TOTAL) - y, y)
     }
 }

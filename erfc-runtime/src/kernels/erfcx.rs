@@ -27,11 +27,7 @@ impl Kernel for Erfcx {
     #[inline(always)]
     fn finish<V: Lanes>(x: V, piece: &V) -> V {
         // Exact at zero, however coarse the table's design.
-        V::select(
-            x.number(0.0).lt(x),
-            octaves::erfcx(x, piece).round(),
-            x.number(1.0),
-        )
+        V::select(x.number(0.0).lt(x), octaves::erfcx(x, piece).round(), x.number(1.0))
     }
 }
 
@@ -61,9 +57,7 @@ impl Kernel for Negative {
         let (exp, table) = (exp.value(), octaves::erfcx(*a, piece));
         let scale = table.scale * x.power_of_two(-DROP);
         let Sum { head, tail } = Sum::difference(exp.scale, scale);
-        let tail = table
-            .excess
-            .mul_add(-scale, exp.scale.mul_add(exp.excess, tail));
+        let tail = table.excess.mul_add(-scale, exp.scale.mul_add(exp.excess, tail));
         (head + tail) * x.power_of_two(DROP)
     }
 }

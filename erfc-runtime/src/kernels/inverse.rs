@@ -49,10 +49,7 @@ impl Inverse for OfErf {
 
     #[inline(always)]
     fn distance<V: Lanes>(y: V) -> Sum<V> {
-        Sum {
-            head: y,
-            tail: y.number(0.0),
-        }
+        Sum { head: y, tail: y.number(0.0) }
     }
 
     /// Keeps the sign of zero.

@@ -33,10 +33,7 @@ impl Kernel for LnErfc {
     /// Adding zero makes ln 1 positive zero.
     #[inline(always)]
     fn finish<V: Lanes>(_: V, (x, place): &Self::Stage<V>) -> V {
-        place
-            .value()
-            .round_times(*x)
-            .mul_add(x.power_of_two(-LIFT), x.number(0.0))
+        place.value().round_times(*x).mul_add(x.power_of_two(-LIFT), x.number(0.0))
     }
 }
 
@@ -85,10 +82,7 @@ impl Kernel for NearOne {
         let q = Tail::<tables::Normal>::lifted(stage);
         // Q/2 is negligible below 2^−LIFT; stopping there avoids a slow underflow.
         let half = q.round().at_least(x.number(1.0)) * x.power_of_two(-LIFT - 1);
-        let series = Factored {
-            scale: x.number(1.0),
-            excess: half,
-        };
+        let series = Factored { scale: x.number(1.0), excess: half };
         -lowered(series.times(q).round())
     }
 }
@@ -109,10 +103,7 @@ impl<B: Bell> Kernel for LnTail<B> {
     #[inline(always)]
     fn prepare<V: Lanes>(x: V) -> (V, V) {
         let a = x.abs().at_most(x.power_of_two(V::Real::BIAS / 2 + 2));
-        (
-            a,
-            tail::scaled::<B, V>(a, tail::quotient::<B, V>(a)).round(),
-        )
+        (a, tail::scaled::<B, V>(a, tail::quotient::<B, V>(a)).round())
     }
 
     #[inline(always)]

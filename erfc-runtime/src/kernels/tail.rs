@@ -74,21 +74,14 @@ pub(super) fn quotient<B: Bell, V: Lanes>(x: V) -> V {
 /// The tail without its Gaussian, for finite x ≥ [`START`].
 #[inline(always)]
 pub(super) fn scaled<B: Bell, V: Lanes>(x: V, quotient: V) -> Factored<V> {
-    let Asymptote {
-        numerator: (head, tail),
-        polynomial,
-        ..
-    } = B::asymptote::<V::Real>();
+    let Asymptote { numerator: (head, tail), polynomial, .. } = B::asymptote::<V::Real>();
     // With e = 1 − scale·x/C, C/x = scale · (1 + e + e² + …), and e³ is far below the last bit.
     let scale = short(quotient);
     let e = product_minus_near(scale, x, x.splat(head))
         .mul_add(x.splat(V::Real::from(-1f32) / head), x.splat(tail / head));
     let e = e.mul_add(e, e);
     let t = quotient.mul_no_underflow(quotient);
-    Factored {
-        scale,
-        excess: polynomial.at(t).mul_add(t.mul_add(e, t), e),
-    }
+    Factored { scale, excess: polynomial.at(t).mul_add(t.mul_add(e, t), e) }
 }
 
 /// The tail of `B` at |x|.
@@ -114,11 +107,7 @@ impl<B: Bell> Kernel for Tail<B> {
     #[inline(always)]
     fn prepare<V: Lanes>(x: V) -> Self::Stage<V> {
         let a = x.abs().at_most(x.splat(B::asymptote().vanishes));
-        (
-            a,
-            quotient::<B, V>(a),
-            Exp::of_product(a, a * x.number(-B::SIGMA), LIFT),
-        )
+        (a, quotient::<B, V>(a), Exp::of_product(a, a * x.number(-B::SIGMA), LIFT))
     }
 
     #[inline(always)]

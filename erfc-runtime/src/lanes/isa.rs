@@ -54,10 +54,7 @@ pub(crate) trait Isa: Simd {
             |lane, at| <T::Wide<Self>>::from_slice(self, &row(lane)[at..at + lanes])
         };
         let ((a, b), (c, d)) = if lanes == 2 {
-            (
-                load(0, 0).interleave(load(1, 0)),
-                load(0, 2).interleave(load(1, 2)),
-            )
+            (load(0, 0).interleave(load(1, 0)), load(0, 2).interleave(load(1, 2)))
         } else {
             let even = load(0, 0).interleave(load(2, 0));
             let odd = load(1, 0).interleave(load(3, 0));

@@ -59,12 +59,7 @@ impl<T: Real, S: Isa> Vector<T, S> {
 
     #[inline(always)]
     fn from_bytes([a, b, c, d]: [S::u8s; 4]) -> [Self; 4] {
-        [
-            Self(a.bitcast()),
-            Self(b.bitcast()),
-            Self(c.bitcast()),
-            Self(d.bitcast()),
-        ]
+        [Self(a.bitcast()), Self(b.bitcast()), Self(c.bitcast()), Self(d.bitcast())]
     }
 }
 
@@ -105,11 +100,7 @@ impl<T: Real, S: Isa> Lanes for Vector<T, S> {
 
     #[inline(always)]
     fn mul_add(self, factor: Self, addend: Self) -> Self {
-        if S::FUSED {
-            Self(self.0.mul_add(factor.0, addend.0))
-        } else {
-            self * factor + addend
-        }
+        if S::FUSED { Self(self.0.mul_add(factor.0, addend.0)) } else { self * factor + addend }
     }
 
     #[inline(always)]
@@ -193,13 +184,7 @@ impl<T: Real, S: Isa> Lanes for Vector<T, S> {
     fn index(&self, lane: usize) -> usize {
         let low = usize::from(cfg!(target_endian = "big")) * (size_of::<T>() / 2 - 1);
         // SAFETY: these two bytes lie inside the lane, which is aligned for them.
-        unsafe {
-            core::ptr::from_ref(&self.0[lane])
-                .cast::<u16>()
-                .add(low)
-                .read_volatile()
-        }
-        .into()
+        unsafe { core::ptr::from_ref(&self.0[lane]).cast::<u16>().add(low).read_volatile() }.into()
     }
 
     #[inline(always)]

@@ -16,12 +16,7 @@ macro_rules! transpose_blocks {
         let [a, b, c, d] = $rows;
         let (ab01, ab23) = ($low32(a, b), $high32(a, b));
         let (cd01, cd23) = ($low32(c, d), $high32(c, d));
-        [
-            $low64(ab01, cd01),
-            $high64(ab01, cd01),
-            $low64(ab23, cd23),
-            $high64(ab23, cd23),
-        ]
+        [$low64(ab01, cd01), $high64(ab01, cd01), $low64(ab23, cd23), $high64(ab23, cd23)]
     }};
 }
 
@@ -114,12 +109,7 @@ impl Isa for Avx2 {
                 )
             }
         };
-        [
-            a.simd_into(self),
-            b.simd_into(self),
-            c.simd_into(self),
-            d.simd_into(self),
-        ]
+        [a.simd_into(self), b.simd_into(self), c.simd_into(self), d.simd_into(self)]
     }
 }
 
@@ -141,12 +131,8 @@ impl Isa for Avx512 {
         register: impl Fn(usize) -> u8x64<Self>,
         indices: u8x64<Self>,
     ) -> u8x64<Self> {
-        let (a, b, c, indices) = (
-            register(0).into(),
-            register(1).into(),
-            register(2).into(),
-            indices.into(),
-        );
+        let (a, b, c, indices) =
+            (register(0).into(), register(1).into(), register(2).into(), indices.into());
         // SAFETY: `self` proves that the processor has these instructions.
         let entries = unsafe {
             match (T::WIDTH, count) {
@@ -219,12 +205,7 @@ impl Isa for Avx512 {
                 )
             }
         };
-        [
-            a.simd_into(self),
-            b.simd_into(self),
-            c.simd_into(self),
-            d.simd_into(self),
-        ]
+        [a.simd_into(self), b.simd_into(self), c.simd_into(self), d.simd_into(self)]
     }
 
     #[inline(always)]
@@ -242,20 +223,12 @@ impl Isa for Avx512 {
                 |lane: usize| {
                     let first = _mm512_loadu_si512(row(lane).as_ptr().cast());
                     let second = _mm512_loadu_si512(row(lane + 1).as_ptr().cast());
-                    [
-                        _mm512_unpacklo_epi64(first, second),
-                        _mm512_unpackhi_epi64(first, second),
-                    ]
+                    [_mm512_unpacklo_epi64(first, second), _mm512_unpackhi_epi64(first, second)]
                 }
             };
             let deal = {
                 #[inline(always)]
-                |a, b| {
-                    (
-                        _mm512_shuffle_i64x2::<0x88>(a, b),
-                        _mm512_shuffle_i64x2::<0xdd>(a, b),
-                    )
-                }
+                |a, b| (_mm512_shuffle_i64x2::<0x88>(a, b), _mm512_shuffle_i64x2::<0xdd>(a, b))
             };
             let four = {
                 #[inline(always)]
@@ -263,12 +236,7 @@ impl Isa for Avx512 {
                     let (low, high) = (deal(a, b), deal(c, d));
                     let ((c0, c4), (c2, c6)) = (deal(low.0, high.0), deal(low.1, high.1));
                     let bytes = u8x64::simd_from;
-                    [
-                        bytes(self, c0),
-                        bytes(self, c2),
-                        bytes(self, c4),
-                        bytes(self, c6),
-                    ]
+                    [bytes(self, c0), bytes(self, c2), bytes(self, c4), bytes(self, c6)]
                 }
             };
             let (a, b, c, d) = (pair(0), pair(2), pair(4), pair(6));

@@ -41,17 +41,11 @@ impl<V: Lanes> Exp<V> {
     pub(crate) fn of_product(a: V, b: V, k: i32) -> Self {
         let entries = V::Real::EXP_POWERS.len();
         let rounder = a.splat(V::Real::rounder(0)) + a.number((k * entries as i32) as f32);
-        let steps = a
-            .mul_no_underflow(b)
-            .mul_add(a.splat(V::Real::EXP_STEPS_PER_UNIT), rounder);
+        let steps = a.mul_no_underflow(b).mul_add(a.splat(V::Real::EXP_STEPS_PER_UNIT), rounder);
         let n = steps - rounder;
         // The step's head is short enough for its product with n to be exact.
         let reduced = product_minus_near(a, b, n.mul_no_underflow(a.splat(V::Real::EXP_STEP_HEAD)));
-        Self {
-            steps,
-
-            reduced: n.mul_add(a.splat(-V::Real::EXP_STEP_TAIL), reduced),
-        }
+        Self { steps, reduced: n.mul_add(a.splat(-V::Real::EXP_STEP_TAIL), reduced) }
     }
 
     /// The scale is short, and the excess is within ±0.023.
@@ -59,10 +53,7 @@ impl<V: Lanes> Exp<V> {
     pub(crate) fn value(&self) -> Factored<V> {
         let powers = V::Real::EXP_POWERS;
         let lookup = Lookup::new(&self.steps, powers.len());
-        let exponent = self
-            .steps
-            .shr_bits(powers.len().ilog2())
-            .shl_bits(V::Real::FRACTION);
+        let exponent = self.steps.shr_bits(powers.len().ilog2()).shl_bits(V::Real::FRACTION);
         let r = self.reduced + lookup.column(V::Real::EXP_CORRECTIONS, 0);
         Factored {
             scale: lookup.column(powers, 0).add_bits(exponent),

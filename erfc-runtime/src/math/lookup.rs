@@ -25,11 +25,7 @@ impl<V: Lanes> Lookup<V> {
                 |lane| lanes.index(lane),
             )
         };
-        Self {
-            lanes: *lanes,
-            rows,
-            indices,
-        }
+        Self { lanes: *lanes, rows, indices }
     }
 
     /// Each lane's number in column `column` of `table`.
@@ -63,11 +59,7 @@ impl<V: Lanes> Lookup<V> {
         }
         self.lanes.transpose(
             #[inline(always)]
-            |lane| {
-                self.row(table, lane)[start..]
-                    .first_chunk()
-                    .expect("within the row")
-            },
+            |lane| self.row(table, lane)[start..].first_chunk().expect("within the row"),
         )
     }
 

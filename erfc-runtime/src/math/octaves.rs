@@ -24,12 +24,7 @@ pub(crate) struct Octaves<T: 'static> {
 /// generator fits each piece over that much more.
 #[inline(always)]
 pub(crate) fn piece<V: Lanes>(x: V) -> V {
-    let Octaves {
-        per_octave,
-        width,
-        data,
-        ..
-    } = V::Real::ERFCX;
+    let Octaves { per_octave, width, data, .. } = V::Real::ERFCX;
     let base = x + x.number(1.0);
     let pieces = data.len() / width;
     let piece = if pieces < V::Real::BIAS as usize {
@@ -93,11 +88,7 @@ fn from_first_pieces<V: Lanes>(x: V, piece: &V, count: usize) -> Factored<V> {
     let column = {
         #[inline(always)]
         |j: usize| {
-            if V::LEN > 1 {
-                row[j]
-            } else {
-                lookup.column(data, j)
-            }
+            if V::LEN > 1 { row[j] } else { lookup.column(data, j) }
         }
     };
     let excess = polynomial::evaluate(
@@ -106,8 +97,5 @@ fn from_first_pieces<V: Lanes>(x: V, piece: &V, count: usize) -> Factored<V> {
         #[inline(always)]
         |j| column(j + 2),
     );
-    Factored {
-        scale: column(1),
-        excess,
-    }
+    Factored { scale: column(1), excess }
 }

@@ -59,9 +59,7 @@ impl<V: Lanes, R: Table> Place<V, R> {
             Partition::Binade(bits) => bits,
         };
         let shift = V::Real::FRACTION - bits;
-        let row = x
-            .add_bits(x.pattern(lo.pattern().wrapping_neg()))
-            .shr_bits(shift);
+        let row = x.add_bits(x.pattern(lo.pattern().wrapping_neg())).shr_bits(shift);
         let center = x.truncate(bits).or_bits(x.pattern(1 << (shift - 1)));
         Self::new(row.limit_index(Self::last_row()), x - center)
     }
@@ -76,13 +74,7 @@ impl<V: Lanes, R: Table> Place<V, R> {
     /// `x` is NaN, or no less than the grid's start.
     #[inline(always)]
     fn in_grid(x: V) -> Self {
-        let Rows {
-            partition: Partition::Grid(bits),
-            lo,
-            hi,
-            ..
-        } = R::rows::<V::Real>()
-        else {
+        let Rows { partition: Partition::Grid(bits), lo, hi, .. } = R::rows::<V::Real>() else {
             unreachable!("the table is a grid")
         };
         let rounder = V::Real::rounder(bits) - lo;
@@ -105,11 +97,7 @@ impl<V: Lanes, R: Table> Place<V, R> {
     /// `row` is at most `last_row`.
     #[inline(always)]
     fn new(row: V, offset: V) -> Self {
-        Self {
-            row: row.shl_bits(R::rows::<V::Real>().width.ilog2()),
-            offset,
-            table: PhantomData,
-        }
+        Self { row: row.shl_bits(R::rows::<V::Real>().width.ilog2()), offset, table: PhantomData }
     }
 
     /// The table's function here.
@@ -141,9 +129,6 @@ impl<V: Lanes, R: Table> Place<V, R> {
             |j| if j < 3 { first[j + 1] } else { last[j - 3] },
         );
         let constant_error = last[3].shl_bits(V::Real::WIDTH / 2);
-        Sum {
-            head: first[0],
-            tail: slope.mul_add(self.offset, constant_error),
-        }
+        Sum { head: first[0], tail: slope.mul_add(self.offset, constant_error) }
     }
 }

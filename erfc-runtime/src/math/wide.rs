@@ -15,10 +15,7 @@ impl<V: Lanes> Sum<V> {
     #[inline(always)]
     pub(crate) fn difference(a: V, b: V) -> Self {
         let head = a - b;
-        Self {
-            head,
-            tail: (a - head) - b,
-        }
+        Self { head, tail: (a - head) - b }
     }
 
     /// `a * b`: exact with FMA, and otherwise good to twice the working precision (Dekker).
@@ -26,17 +23,11 @@ impl<V: Lanes> Sum<V> {
     pub(crate) fn product(a: V, b: V) -> Self {
         let head = a * b;
         if V::FUSED {
-            return Self {
-                head,
-                tail: a.mul_add(b, -head),
-            };
+            return Self { head, tail: a.mul_add(b, -head) };
         }
         let (a1, b1) = (short(a), short(b));
         let (a2, b2) = (a - a1, b - b1);
-        Self {
-            head,
-            tail: a1 * b1 - head + a1 * b2 + a2 * b1 + a2 * b2,
-        }
+        Self { head, tail: a1 * b1 - head + a1 * b2 + a2 * b1 + a2 * b2 }
     }
 
     /// The product with a sum whose tail is below its head's last bit.
@@ -44,10 +35,7 @@ impl<V: Lanes> Sum<V> {
     pub(crate) fn times(self, other: Self) -> Self {
         let Self { head, tail } = Self::product(self.head, other.head);
         let tail = self.head.mul_add(other.tail, tail);
-        Self {
-            head,
-            tail: self.tail.mul_add(other.head, tail),
-        }
+        Self { head, tail: self.tail.mul_add(other.head, tail) }
     }
 
     /// The product with `factor`, rounded once.

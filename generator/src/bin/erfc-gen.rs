@@ -133,13 +133,7 @@ fn arguments() -> Vec<OsString> {
 }
 
 fn ends(text: &str) -> Result<[String; 2]> {
-    match Vec::from_iter(
-        text.trim()
-            .trim_start_matches('[')
-            .trim_end_matches(']')
-            .split(','),
-    )[..]
-    {
+    match Vec::from_iter(text.trim().trim_start_matches('[').trim_end_matches(']').split(','))[..] {
         [lo, hi] => Ok([lo.to_owned(), hi.to_owned()]),
         _ => bail!("give two ends with one comma between them, as in --domain=0,0.5"),
     }
@@ -150,11 +144,7 @@ fn read(path: &Path) -> Result<String> {
     let length = std::fs::File::open(path)
         .and_then(|file| file.take(MAX_FILE_BYTES).read_to_string(&mut text));
     let length = length.with_context(|| format!("cannot read {} as UTF-8 text", path.display()))?;
-    ensure!(
-        length < MAX_FILE_BYTES as usize,
-        "{} is past the limit of 512 MiB",
-        path.display()
-    );
+    ensure!(length < MAX_FILE_BYTES as usize, "{} is past the limit of 512 MiB", path.display());
     Ok(text)
 }
 
@@ -163,16 +153,13 @@ impl Request {
         let mut file = Spec::default();
         if let Some(path) = &self.spec {
             file = Spec::from_toml(&read(path)?).with_context(|| path.display().to_string())?;
-            file.name = file.name.or(path
-                .file_stem()
-                .map(|stem| stem.to_string_lossy().into_owned()));
+            file.name =
+                file.name.or(path.file_stem().map(|stem| stem.to_string_lossy().into_owned()));
         }
         // A flag replaces the keys that it is an alternative to.
         let partition = self.partition.unwrap_or(file.partition);
-        let (sets_powers, is_adaptive) = (
-            self.degree.is_some() || self.monomials.is_some(),
-            partition == Partition::Adaptive,
-        );
+        let (sets_powers, is_adaptive) =
+            (self.degree.is_some() || self.monomials.is_some(), partition == Partition::Adaptive);
         if sets_powers || (self.target_error.is_some() && !is_adaptive) {
             (file.degree, file.monomials) = (self.degree, self.monomials);
             file.target_error = file.target_error.filter(|_| is_adaptive);
@@ -182,10 +169,7 @@ impl Request {
         }
         Ok(Spec {
             name: self.name.or(file.name),
-            expression: self
-                .expression
-                .map(|text| text.trim().to_owned())
-                .or(file.expression),
+            expression: self.expression.map(|text| text.trim().to_owned()).or(file.expression),
             domain: self.domain.or(file.domain),
             float_type: self.float_type.unwrap_or(file.float_type),
             target_error: self.target_error.or(file.target_error),
@@ -201,12 +185,8 @@ impl Request {
 impl Output {
     /// Writes nothing until every text is ready, and never over `source` or the template.
     fn write(self, source: Option<&Path>, table: impl FnOnce() -> Result<Table>) -> Result<()> {
-        let mut taken = Vec::from_iter(
-            source
-                .into_iter()
-                .chain(self.template.as_deref())
-                .map(resolve),
-        );
+        let mut taken =
+            Vec::from_iter(source.into_iter().chain(self.template.as_deref()).map(resolve));
         for path in self.output.iter().chain(&self.plot) {
             ensure!(
                 !taken.contains(&resolve(path)),
@@ -233,11 +213,7 @@ impl Output {
             (None, None) => erfc_generator::REPORT_TEMPLATE,
         };
         let table = table()?;
-        let text = if self.json {
-            table.to_json()
-        } else {
-            table.render(template)?
-        };
+        let text = if self.json { table.to_json() } else { table.render(template)? };
         if let Some(path) = &self.plot {
             save(path, &table.plot()?)?;
         }
@@ -263,18 +239,16 @@ fn save(path: &Path, text: &str) -> Result<()> {
 
 fn fit(spec: &Spec) -> Result<Table> {
     let style = ProgressStyle::with_template("{elapsed} {wide_bar} {pos}/{len} pieces")?;
-    let bar = ProgressBar::new(0)
-        .with_style(style)
-        .with_finish(ProgressFinish::AndClear);
+    let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(Duration::from_millis(200));
     Ok(spec.fit_with_progress(&bar)?)
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse_from(arguments()) {
-        Command::Fit { request, output } => output.write(request.spec.clone().as_deref(), || {
-            fit(&request.into_spec()?)
-        }),
+        Command::Fit { request, output } => {
+            output.write(request.spec.clone().as_deref(), || fit(&request.into_spec()?))
+        }
         Command::Emit { table, output } => output.write(Some(&table), || {
             Table::from_json(&read(&table)?).with_context(|| table.display().to_string())
         }),

@@ -36,11 +36,7 @@ pub fn fit(expression: &str, domain: &str, keys: &str) -> Table {
 /// The value of the stored numbers, in exact arithmetic.
 pub fn polynomial(piece: &Piece, x: &Float) -> Float {
     let z = x.clone() - piece.center;
-    let sum = piece
-        .coefficients
-        .iter()
-        .rev()
-        .fold(real(0.0), |sum, c| sum * &z + c);
+    let sum = piece.coefficients.iter().rev().fold(real(0.0), |sum, c| sum * &z + c);
     match piece.scale {
         Some(scale) => (sum + 1) * scale,
         None => sum + piece.constant_low.unwrap_or(0.0),
@@ -70,9 +66,8 @@ pub fn assert_tight(table: &Table, oracle: impl Fn(Float) -> Float + Copy) {
     for piece in &table.pieces {
         let places =
             points(piece, 24 * (table.degree + 1)).chain([piece.center.clamp(piece.lo, piece.hi)]);
-        let sampled = places
-            .map(|x| signed_error(table, piece, oracle, x).abs())
-            .fold(0.0, f64::max);
+        let sampled =
+            places.map(|x| signed_error(table, piece, oracle, x).abs()).fold(0.0, f64::max);
         assert!(
             sampled <= piece.error && piece.error <= 1.01 * sampled,
             "{:?} from {}: stated {:e}, sampled {sampled:e}",

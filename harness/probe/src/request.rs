@@ -59,8 +59,5 @@ fn timed<T: Pod>(request: &[u8], now: impl Fn() -> f64, run: impl Fn(&[T], &mut 
 }
 
 fn floats<T: Pod>(bytes: &[u8]) -> Vec<T> {
-    bytes
-        .chunks_exact(size_of::<T>())
-        .map(pod_read_unaligned)
-        .collect()
+    bytes.chunks_exact(size_of::<T>()).map(pod_read_unaligned).collect()
 }

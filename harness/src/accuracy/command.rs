@@ -43,14 +43,8 @@ pub fn run(options: &Options) -> Result<()> {
             crate::vector_widths()
         );
     }
-    let mut table = crate::table(&[
-        "function",
-        "type",
-        "arguments",
-        "worst ULP",
-        "at",
-        "wrong-way steps",
-    ]);
+    let mut table =
+        crate::table(&["function", "type", "arguments", "worst ULP", "at", "wrong-way steps"]);
     let mut faults = Vec::new();
     if !options.exhaustive {
         report::<f64>(options, &mut table, &mut faults)?;
@@ -59,11 +53,7 @@ pub fn run(options: &Options) -> Result<()> {
     println!("{table}");
     println!(
         "{}",
-        if options.exhaustive {
-            "Every argument was tried."
-        } else {
-            "These maxima are sampled."
-        }
+        if options.exhaustive { "Every argument was tried." } else { "These maxima are sampled." }
     );
     ensure!(faults.is_empty(), "{}", faults.join("\n"));
     Ok(())
@@ -82,20 +72,9 @@ fn report<T: Real>(
         let findings = measure(options, &function)?;
         let (error, x) = findings.worst();
         let (count, wrong_way) = (findings.count.to_string(), findings.wrong_way.to_string());
-        table.add_row([
-            name,
-            T::NAME,
-            &count,
-            &format!("{error:.4}"),
-            &x.hex(),
-            &wrong_way,
-        ]);
+        table.add_row([name, T::NAME, &count, &format!("{error:.4}"), &x.hex(), &wrong_way]);
         if error >= function.max_ulp {
-            faults.push(format!(
-                "{} {name} is not under {} ULP",
-                T::NAME,
-                function.max_ulp
-            ));
+            faults.push(format!("{} {name} is not under {} ULP", T::NAME, function.max_ulp));
         }
         if findings.out_of_range > 0 {
             faults.push(format!(
@@ -121,20 +100,11 @@ fn measure<T: Real>(options: &Options, function: &Function<T>) -> Result<Finding
             arguments[0].hex()
         );
     };
-    let progress = &ProgressBar::new(if options.exhaustive {
-        1 << 32
-    } else {
-        options.samples as u64
-    })
-    .with_style(ProgressStyle::with_template(
-        "{msg} {wide_bar} {percent}% {eta}",
-    )?)
-    .with_message(format!("{} {}", T::NAME, forms.name));
-    let search = Search {
-        function,
-        evaluate: &evaluate,
-        progress,
-    };
+    let progress =
+        &ProgressBar::new(if options.exhaustive { 1 << 32 } else { options.samples as u64 })
+            .with_style(ProgressStyle::with_template("{msg} {wide_bar} {percent}% {eta}")?)
+            .with_message(format!("{} {}", T::NAME, forms.name));
+    let search = Search { function, evaluate: &evaluate, progress };
 
     if options.exhaustive {
         return Ok(search.exhaustively(!T::MAX_RANK..T::MAX_RANK + 1));
@@ -144,17 +114,10 @@ fn measure<T: Real>(options: &Options, function: &Function<T>) -> Result<Finding
     }
     let mut findings = Findings::default();
     for round in 0..options.samples.div_ceil(ROUND).max(1) {
-        let mut arguments = inputs::random(
-            function,
-            ROUND.min(options.samples - round * ROUND),
-            round as u64,
-        );
+        let mut arguments =
+            inputs::random(function, ROUND.min(options.samples - round * ROUND), round as u64);
         if round == 0 {
-            arguments.extend(
-                inputs::edges(function)
-                    .into_iter()
-                    .chain(inputs::seams(function)?),
-            );
+            arguments.extend(inputs::edges(function).into_iter().chain(inputs::seams(function)?));
             progress.inc_length(arguments.len().saturating_sub(options.samples.min(ROUND)) as u64);
         }
         findings = findings.merge(search.on(arguments));

@@ -27,11 +27,7 @@ pub fn sorted<T: Real>(mut arguments: Vec<T>) -> Vec<T> {
 pub fn random<T: Real>(function: &Function<T>, count: usize, seed: u64) -> Vec<T> {
     let mut rng = Rng::with_seed(seed);
     let (lo, hi) = function.usual;
-    let reach = if hi > 2.0 {
-        39.0 * f64::from(T::DIGITS) / 53.0
-    } else {
-        hi
-    };
+    let reach = if hi > 2.0 { 39.0 * f64::from(T::DIGITS) / 53.0 } else { hi };
     let draw = |turn: usize| {
         let signed = rng.f64() * 2.0 - 1.0;
         // `f64()` has 52 random bits at most, so the last places are stirred as well.
@@ -69,16 +65,10 @@ pub fn seams<T: Real>(function: &Function<T>) -> Result<Vec<T>> {
     let points: Vec<f64> = if function.usual.1 > 2.0 {
         // The exponential changes entry where x² or x²/2 is an odd multiple of ln 2/32.
         let steps = (1..64 * (2 - T::MIN_EXPONENT)).map(|n| (f64::from(n) * LN_2 / 32.0).sqrt());
-        bounds
-            .into_iter()
-            .chain(steps)
-            .flat_map(|x| [x, -x])
-            .collect()
+        bounds.into_iter().chain(steps).flat_map(|x| [x, -x]).collect()
     } else {
         let masses = bounds.iter().flat_map(|&x| [x, (-x).exp2()]);
-        masses
-            .flat_map(|p| [p, 2.0 - p, 1.0 - p, p - 1.0, p / 2.0, 1.0 - p / 2.0])
-            .collect()
+        masses.flat_map(|p| [p, 2.0 - p, 1.0 - p, p - 1.0, p / 2.0, 1.0 - p / 2.0]).collect()
     };
     Ok(with_neighbours(points))
 }
@@ -118,10 +108,7 @@ fn table_bounds<T: Real>() -> Result<Vec<f64>> {
     let mut bounds = Vec::new();
     for entry in fs::read_dir(crate::root().join("coeffs"))? {
         let path = entry?.path();
-        if path
-            .to_string_lossy()
-            .ends_with(&format!("_{}.json", T::NAME))
-        {
+        if path.to_string_lossy().ends_with(&format!("_{}.json", T::NAME)) {
             let table: Value = serde_json::from_slice(&fs::read(&path)?)?;
             for (list, key) in [("pieces", "lo"), ("pieces", "hi"), ("constants", "value")] {
                 let items = table[list].as_array().into_iter().flatten();
@@ -129,10 +116,7 @@ fn table_bounds<T: Real>() -> Result<Vec<f64>> {
             }
         }
     }
-    ensure!(
-        !bounds.is_empty(),
-        "coeffs/ holds no tables; run `cargo xtask regen-coeffs`"
-    );
+    ensure!(!bounds.is_empty(), "coeffs/ holds no tables; run `cargo xtask regen-coeffs`");
     Ok(bounds)
 }
 
@@ -141,11 +125,7 @@ fn thresholds<T: Real>(function: &Function<T>) -> Vec<f64> {
     let class = |rank| {
         let y = (function.forms.single)(T::from_rank(rank)).wide();
         let is_subnormal = T::nearest(y.abs()).rank() < 1 << (T::DIGITS - 1);
-        let class = if is_subnormal && y != 0.0 {
-            FpCategory::Subnormal
-        } else {
-            y.classify()
-        };
+        let class = if is_subnormal && y != 0.0 { FpCategory::Subnormal } else { y.classify() };
         (class, y == function.range.0, y == function.range.1)
     };
     let top = T::nearest(f64::INFINITY).rank();

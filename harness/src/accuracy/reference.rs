@@ -120,18 +120,10 @@ impl Interpolant {
             }
         }
         let coefficients = terms.into_iter().rev().map(split).collect();
-        let curve = Self {
-            middle,
-            radius,
-            unit,
-            coefficients,
-        };
+        let curve = Self { middle, radius, unit, coefficients };
 
-        let checks = [
-            (first, ends[0]),
-            (last, ends[1]),
-            (center, Reference::direct(exact, center)),
-        ];
+        let checks =
+            [(first, ends[0]), (last, ends[1]), (center, Reference::direct(exact, center))];
         let matches = |&(x, truth): &(T, Reference)| {
             let (found, scale) = (curve.at(x), truth.unit / unit);
             ((found.head - truth.head * scale) + (found.tail - truth.tail * scale)).abs()
@@ -143,15 +135,8 @@ impl Interpolant {
     fn at<T: Real>(&self, x: T) -> Reference {
         let t = (x.wide() - self.middle) / self.radius;
         if T::NAME == "f32" {
-            let head = self
-                .coefficients
-                .iter()
-                .fold(0.0, |sum, (c, _)| sum * t + c);
-            return Reference {
-                head,
-                tail: 0.0,
-                unit: self.unit,
-            };
+            let head = self.coefficients.iter().fold(0.0, |sum, (c, _)| sum * t + c);
+            return Reference { head, tail: 0.0, unit: self.unit };
         }
         // Compensated Horner (Graillat, Langlois and Louvet).
         let (mut head, mut tail) = (0.0_f64, 0.0);
@@ -161,11 +146,7 @@ impl Interpolant {
             (head, tail) = (sum, tail * t + (head.mul_add(t, -product) + lost + low));
         }
         let (head, tail) = two_sum(head, tail);
-        Reference {
-            head,
-            tail,
-            unit: self.unit,
-        }
+        Reference { head, tail, unit: self.unit }
     }
 }
 
@@ -180,17 +161,12 @@ fn precision<T: Real>() -> u32 {
 fn true_value<T: Real>(exact: Exact, x: &Float) -> Float {
     let value = exact(x);
     let overflow = Float::with_val(value.prec(), 2) << T::MAX_EXPONENT;
-    if *value.as_abs() > overflow {
-        overflow.copysign(&value)
-    } else {
-        value
-    }
+    if *value.as_abs() > overflow { overflow.copysign(&value) } else { value }
 }
 
 fn ulp<T: Real>(value: &Float) -> f64 {
-    let exponent = value
-        .get_exp()
-        .map_or(T::MIN_EXPONENT, |e| e.min(T::MAX_EXPONENT + 1) - T::DIGITS);
+    let exponent =
+        value.get_exp().map_or(T::MIN_EXPONENT, |e| e.min(T::MAX_EXPONENT + 1) - T::DIGITS);
     (Float::with_val(2, 1) << exponent.max(T::MIN_EXPONENT)).to_f64()
 }
 

@@ -30,12 +30,7 @@ pub struct Findings<T> {
 
 impl<T> Default for Findings<T> {
     fn default() -> Self {
-        Self {
-            count: 0,
-            worst: Vec::new(),
-            wrong_way: 0,
-            out_of_range: 0,
-        }
+        Self { count: 0, worst: Vec::new(), wrong_way: 0, out_of_range: 0 }
     }
 }
 
@@ -57,27 +52,19 @@ impl<T: Real> Findings<T> {
         let (lo, hi) = function.range;
         let is_wrong_way = |pair: &&[T]| {
             let (before, after) = (pair[0].wide(), pair[1].wide());
-            if function.rises {
-                after < before
-            } else {
-                after > before
-            }
+            if function.rises { after < before } else { after > before }
         };
         Self {
             count: arguments.len() as u64,
             worst: vec![worst],
             wrong_way: results.windows(2).filter(is_wrong_way).count() as u64,
-            out_of_range: results
-                .iter()
-                .filter(|y| y.wide() < lo || y.wide() > hi)
-                .count() as u64,
+            out_of_range: results.iter().filter(|y| y.wide() < lo || y.wide() > hi).count() as u64,
         }
     }
 
     pub fn merge(mut self, other: Self) -> Self {
         self.worst.extend(other.worst);
-        self.worst
-            .sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.rank().cmp(&b.1.rank())));
+        self.worst.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.rank().cmp(&b.1.rank())));
         self.worst.dedup_by_key(|find| find.1.rank());
         self.worst.truncate(KEPT);
         Self {
@@ -112,8 +99,7 @@ impl<T: Real> Search<'_, T> {
     /// On every argument whose rank is in `ranks`.
     pub fn exhaustively(&self, ranks: Range<i64>) -> Findings<T> {
         self.blocks((ranks.end - ranks.start) as u64, |span| {
-            span.map(|at| T::from_rank(ranks.start + at as i64))
-                .collect()
+            span.map(|at| T::from_rank(ranks.start + at as i64)).collect()
         })
     }
 

@@ -18,12 +18,7 @@ pub struct Options {
     #[arg(long, value_enum, default_value = "headline")]
     suite: Suite,
     /// Draw the first row of each form, for f64 on the widest vectors, as SVG
-    #[arg(
-        long,
-        value_name = "FILE",
-        requires = "function",
-        conflicts_with = "suite"
-    )]
+    #[arg(long, value_name = "FILE", requires = "function", conflicts_with = "suite")]
     plot: Option<std::path::PathBuf>,
 }
 
@@ -44,16 +39,8 @@ pub fn run(options: &Options) -> Result<()> {
     for double in progress.wrap_iter(doubles.iter()) {
         let cases = options.suite.cases(double.forms.name, &widths);
         let single = Function::<f32>::named(double.forms.name);
-        rows.extend(
-            cases
-                .iter()
-                .map(|case| time(options.suite, double, case, &libraries)),
-        );
-        rows.extend(
-            cases
-                .iter()
-                .map(|case| time(options.suite, &single, case, &libraries)),
-        );
+        rows.extend(cases.iter().map(|case| time(options.suite, double, case, &libraries)));
+        rows.extend(cases.iter().map(|case| time(options.suite, &single, case, &libraries)));
     }
     progress.finish_and_clear();
     if matches!(options.suite, Suite::Wide) {
@@ -74,25 +61,14 @@ pub fn run(options: &Options) -> Result<()> {
     println!("ns is the median per element. On x86, 128 bits means SSE2 without FMA.");
     if let Some(path) = &options.plot {
         let panels = [Form::Slice, Form::Scalar].map(|form| {
-            let row = rows
-                .iter()
-                .find(|row| row.form == form)
-                .expect("the suite has both forms");
-            let peers = row
-                .ratios
-                .iter()
-                .take(4)
-                .map(|(ratio, name)| (name.clone(), ratio * row.ns));
-            let title = format!(
-                "f64 {} on {}, {form:?}: ns per element",
-                row.cells[0], row.cells[4]
-            );
+            let row = rows.iter().find(|row| row.form == form).expect("the suite has both forms");
+            let peers =
+                row.ratios.iter().take(4).map(|(ratio, name)| (name.clone(), ratio * row.ns));
+            let title =
+                format!("f64 {} on {}, {form:?}: ns per element", row.cells[0], row.cells[4]);
             (
                 title.to_lowercase(),
-                [("erfc-runtime".into(), row.ns)]
-                    .into_iter()
-                    .chain(peers)
-                    .collect(),
+                [("erfc-runtime".into(), row.ns)].into_iter().chain(peers).collect(),
             )
         });
         super::plot::bars(path, &panels)?;
@@ -106,9 +82,8 @@ fn time<T: Real>(suite: Suite, function: &Function<T>, case: &Case, libraries: &
         peers(suite, function, case, libraries).into_iter().unzip();
     runs.push(ours(function, case));
     let mut rng = Rng::new();
-    let mut times = case.race.time(&runs, |arguments| {
-        case.workload.fill(function, &mut rng, arguments)
-    });
+    let mut times =
+        case.race.time(&runs, |arguments| case.workload.fill(function, &mut rng, arguments));
     let ns = times.pop().expect("our own time");
     let mut ratios: Vec<_> = times.iter().map(|time| time / ns).zip(names).collect();
 
@@ -124,9 +99,7 @@ fn time<T: Real>(suite: Suite, function: &Function<T>, case: &Case, libraries: &
         .iter()
         .map(|(ratio, name)| format!("{name} {ratio:.2}").replace(" NaN", ""))
         .collect();
-    let Race {
-        misalignment, cold, ..
-    } = case.race;
+    let Race { misalignment, cold, .. } = case.race;
     let remark = if cold {
         " cold"
     } else if misalignment > 0 {
@@ -181,11 +154,7 @@ fn peers<T: Real>(
     libraries: &Libraries,
 ) -> Vec<Peer<T>> {
     let name = function.forms.name;
-    let calls = if case.form == Form::Latency {
-        Calls::Chained
-    } else {
-        Calls::Independent
-    };
+    let calls = if case.form == Form::Latency { Calls::Chained } else { Calls::Independent };
     if matches!(case.form, Form::Scalar | Form::Latency) {
         let mut peers = libraries.scalar(name, calls);
         // The C libraries use FMA whenever the processor has it.
@@ -203,10 +172,7 @@ fn peers<T: Real>(
     if matches!(suite, Suite::Shapes) {
         peers.push(("our scalar loop".into(), Box::new(function.forms.scalar)));
         if case.call_length > Race::ARRAY.length {
-            peers.push((
-                "copy".into(),
-                Box::new(|input, output| output.copy_from_slice(input)),
-            ));
+            peers.push(("copy".into(), Box::new(|input, output| output.copy_from_slice(input))));
         }
     } else if peers.is_empty() {
         peers = libraries.scalar(name, calls);

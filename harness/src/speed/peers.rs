@@ -91,31 +91,19 @@ impl Libraries {
         let (f, mut peers) = (suffix::<T>(), Vec::new());
         let sleef = format!("Sleef_{stem}{}", if f == "f" { "f" } else { "d" });
         let sleef_ulp = if stem == "erfc" { 15 } else { 10 };
-        for (bits, intel, gnu, isa) in [
-            (512, "z0", 'e', "avx512f"),
-            (256, "l9", 'd', "avx2"),
-            (128, "ex", 'b', "sse2"),
-        ] {
+        for (bits, intel, gnu, isa) in
+            [(512, "z0", 'e', "avx512f"), (256, "l9", 'd', "avx2"), (128, "ex", 'b', "sse2")]
+        {
             let lanes = bits as usize / 8 / size_of::<T>();
             let symbols = [
-                (
-                    "SVML",
-                    " HA",
-                    bits == width,
-                    format!("__svml_{stem}{f}{lanes}_ha_{intel}"),
-                ),
+                ("SVML", " HA", bits == width, format!("__svml_{stem}{f}{lanes}_ha_{intel}")),
                 (
                     "libmvec",
                     &*format!("-{bits}"),
                     bits == width || (bits, width) == (256, 512),
                     format!("_ZGV{gnu}N{lanes}v_{stem}{f}"),
                 ),
-                (
-                    "SLEEF",
-                    "",
-                    bits == width,
-                    format!("{sleef}{lanes}_u{sleef_ulp}{isa}"),
-                ),
+                ("SLEEF", "", bits == width, format!("{sleef}{lanes}_u{sleef_ulp}{isa}")),
             ];
             for (library, variant, is_wanted, symbol) in symbols {
                 if is_wanted && let Some(run) = self.vector_loop(library, &symbol, bits) {
@@ -134,10 +122,7 @@ impl Libraries {
     /// The loop that a compiler would build around a vector function. The caller has checked that
     /// the processor has vectors of `bits` bits.
     #[cfg(target_arch = "x86_64")]
-    #[allow(
-        improper_ctypes_definitions,
-        reason = "vectors travel in registers, as in C"
-    )]
+    #[allow(improper_ctypes_definitions, reason = "vectors travel in registers, as in C")]
     fn vector_loop<T: Real>(
         &self,
         library: &str,
@@ -150,10 +135,7 @@ impl Libraries {
                 #[target_feature(enable = $feature)]
                 fn run<T>(call: extern "C" fn(Vector) -> Vector, input: &[T], output: &mut [T]) {
                     let lanes = size_of::<Vector>() / size_of::<T>();
-                    for (y, x) in output
-                        .chunks_exact_mut(lanes)
-                        .zip(input.chunks_exact(lanes))
-                    {
+                    for (y, x) in output.chunks_exact_mut(lanes).zip(input.chunks_exact(lanes)) {
                         let (y, x) = (y.as_mut_ptr().cast::<Vector>(), x.as_ptr().cast::<Vector>());
                         // SAFETY: each chunk is as long as a vector.
                         unsafe { y.write_unaligned(call(x.read_unaligned())) };
@@ -161,9 +143,7 @@ impl Libraries {
                 }
                 // SAFETY: the symbol takes and returns one such vector, and the processor has them.
                 let call = unsafe { self.get(library, symbol)? };
-                Some(Box::new(move |input, output| unsafe {
-                    run(call, input, output)
-                }))
+                Some(Box::new(move |input, output| unsafe { run(call, input, output) }))
             }};
         }
         match bits {
@@ -261,25 +241,10 @@ pub fn scipy_log_ndtr<T: Real>() -> Option<f64> {
         "import numpy as n, scipy.special as s; x = n.random.uniform(-6, 6, 4096).astype('f{}')",
         size_of::<T>()
     );
-    let arguments = [
-        "-m",
-        "timeit",
-        "-n1",
-        "-r101",
-        "-u",
-        "usec",
-        "-s",
-        &setup,
-        "s.log_ndtr(x, out=x)",
-    ];
-    let report = String::from_utf8(
-        Command::new("python3")
-            .args(arguments)
-            .output()
-            .ok()?
-            .stdout,
-    )
-    .ok()?;
+    let arguments =
+        ["-m", "timeit", "-n1", "-r101", "-u", "usec", "-s", &setup, "s.log_ndtr(x, out=x)"];
+    let report =
+        String::from_utf8(Command::new("python3").args(arguments).output().ok()?.stdout).ok()?;
     let microseconds: f64 = report.split(": ").nth(1)?.split(' ').next()?.parse().ok()?;
     Some(microseconds * 1000.0 / 4096.0)
 }

@@ -19,19 +19,13 @@ pub fn bars(path: &Path, panels: &[Panel]) -> Result<()> {
             .build_cartesian_2d(-0.5 * longest..1.2 * longest, times.len() as f64..0.0)?;
         for (number, (name, ns)) in times.iter().enumerate() {
             let top = number as f64;
-            let colour = if number == 0 {
-                RGBColor(0, 114, 178)
-            } else {
-                RGBColor(170, 170, 170)
-            };
+            let colour = if number == 0 { RGBColor(0, 114, 178) } else { RGBColor(170, 170, 170) };
             chart.draw_series([Rectangle::new(
                 [(0.0, top + 0.1), (*ns, top + 0.9)],
                 colour.filled(),
             )])?;
-            let labels = [
-                (name.clone(), -0.5 * longest),
-                (format!("{ns:.2}"), ns + 0.02 * longest),
-            ];
+            let labels =
+                [(name.clone(), -0.5 * longest), (format!("{ns:.2}"), ns + 0.02 * longest)];
             chart.draw_series(
                 labels.map(|(text, x)| Text::new(text, (x, top + 0.3), ("sans-serif", 19))),
             )?;

@@ -43,11 +43,7 @@ impl Suite {
             call_length: race.length,
             race,
         };
-        let whole = |race: Race| Case {
-            race,
-            call_length: race.length,
-            ..plain
-        };
+        let whole = |race: Race| Case { race, call_length: race.length, ..plain };
         let mut cases = Vec::new();
         match self {
             Self::Headline => {
@@ -70,66 +66,28 @@ impl Suite {
                     }));
                 }
                 cases.extend([Form::Scalar, Form::Latency].map(|form| Case { form, ..plain }));
-                cases.push(Case {
-                    form: Form::Scalar,
-                    width: 128,
-                    ..plain
-                });
+                cases.push(Case { form: Form::Scalar, width: 128, ..plain });
             }
             Self::Shapes => {
-                cases.extend([1, 3, 8, 17, 100].map(|call_length| Case {
-                    call_length,
-                    ..plain
-                }));
+                cases.extend([1, 3, 8, 17, 100].map(|call_length| Case { call_length, ..plain }));
                 cases.extend([
                     plain,
-                    Case {
-                        form: Form::InPlace,
-                        ..plain
-                    },
-                    whole(Race {
-                        misalignment: 1,
-                        ..race
-                    }),
+                    Case { form: Form::InPlace, ..plain },
+                    whole(Race { misalignment: 1, ..race }),
                 ]);
-                let long = whole(Race {
-                    length: 10_000_000,
-                    rounds: 5,
-                    ..race
-                });
-                cases.extend([
-                    long,
-                    Case {
-                        form: Form::InPlace,
-                        ..long
-                    },
-                ]);
-                cases.push(whole(Race {
-                    length: 128,
-                    rounds: 21,
-                    cold: true,
-                    ..race
-                }));
+                let long = whole(Race { length: 10_000_000, rounds: 5, ..race });
+                cases.extend([long, Case { form: Form::InPlace, ..long }]);
+                cases.push(whole(Race { length: 128, rounds: 21, cold: true, ..race }));
                 cases.push(Case {
                     form: Form::Scalar,
-                    ..whole(Race {
-                        length: 1,
-                        rounds: 21,
-                        cold: true,
-                        ..race
-                    })
+                    ..whole(Race { length: 1, rounds: 21, cold: true, ..race })
                 });
             }
             Self::Wide => {
                 let race = Race { rounds: 11, ..race };
                 for &width in widths {
                     for workload in [Usual, LogUniform, Tiny, Huge, Sorted, Constant, Tail(90)] {
-                        let case = Case {
-                            width,
-                            workload,
-                            race,
-                            ..plain
-                        };
+                        let case = Case { width, workload, race, ..plain };
                         cases.extend(
                             [Form::Scalar, Form::Slice, Form::InPlace]
                                 .map(|form| Case { form, ..case }),

@@ -20,12 +20,7 @@ pub struct Race {
 }
 
 impl Race {
-    pub const ARRAY: Self = Self {
-        length: 4096,
-        misalignment: 0,
-        rounds: 101,
-        cold: false,
-    };
+    pub const ARRAY: Self = Self { length: 4096, misalignment: 0, rounds: 101, cold: false };
 
     /// The median nanoseconds per element of each contender. `fill` gives every round fresh
     /// arguments, and each contender sees them once, so no branch predictor can learn them. The
@@ -46,9 +41,7 @@ impl Race {
                 let warm = &mut output[..practice.len()];
                 warm.copy_from_slice(practice);
                 run(practice, warm);
-                black_box(&mut clutter)
-                    .iter_mut()
-                    .for_each(|word| *word += 1);
+                black_box(&mut clutter).iter_mut().for_each(|word| *word += 1);
                 output.copy_from_slice(input);
                 black_box(Instant::now());
                 let start = Instant::now();

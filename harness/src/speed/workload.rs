@@ -54,11 +54,7 @@ impl Workload {
             Self::Nan(share) if percent < share => f64::NAN,
             Self::Tail(share) if percent < share && is_inverse => lo + between(-23.0, -13.0).exp2(),
             Self::Tail(share) if percent < share => {
-                let side = if function.rises || lo == 0.0 {
-                    -1.0
-                } else {
-                    1.0
-                };
+                let side = if function.rises || lo == 0.0 { -1.0 } else { 1.0 };
                 side * between(6.0, 27.0 * (top / 1023.0).sqrt())
             }
             Self::LogUniform => sign * between(-top, if is_inverse { 0.0 } else { top }).exp2(),

@@ -32,11 +32,7 @@ impl Changes {
 
 /// The error that the documentation states for the functions on this table.
 pub fn stated_bound(built: &Built) -> Result<f64> {
-    let constant = built
-        .table
-        .constants
-        .iter()
-        .find(|constant| constant.name == BOUND);
+    let constant = built.table.constants.iter().find(|constant| constant.name == BOUND);
     constant
         .and_then(|constant| constant.value)
         .with_context(|| format!("the spec needs a constant named {BOUND}"))
@@ -55,10 +51,7 @@ pub fn prepare(name: &str, changes: &Changes) -> Result<(String, Built)> {
         per_octave: changes.per_octave.unwrap_or(spec.shipped.per_octave),
     };
     if let Some(bound) = changes.max_ulp {
-        ensure!(
-            (1.0..=1e15).contains(&bound),
-            "--max-ulp must be from 1 to 1e15, not {bound}"
-        );
+        ensure!((1.0..=1e15).contains(&bound), "--max-ulp must be from 1 to 1e15, not {bound}");
         let mut constants = spec.document["constants"]
             .as_array_of_tables_mut()
             .into_iter()

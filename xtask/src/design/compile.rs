@@ -46,9 +46,7 @@ pub fn measure(
     let lock = fs::File::create(folder.join("lock"))?;
     lock.lock()?;
 
-    let names: Vec<_> = (0..built.len())
-        .map(|number| format!("design_{number}"))
-        .collect();
+    let names: Vec<_> = (0..built.len()).map(|number| format!("design_{number}")).collect();
     fs::copy(crate::root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
     let mut workspace: DocumentMut = tables::read(Path::new("Cargo.toml"))?.parse()?;
     workspace["workspace"]["members"] = value(toml_edit::Array::from_iter(&names));
@@ -57,20 +55,13 @@ pub fn measure(
         copy_runtime(&folder.join(name), name, spec, built, depth)?;
     }
     let mut outcomes = build(&folder, &names)?;
-    let libraries: Vec<_> = names
-        .iter()
-        .map(|name| outcomes.remove(name).expect("each has an outcome"))
-        .collect();
+    let libraries: Vec<_> =
+        names.iter().map(|name| outcomes.remove(name).expect("each has an outcome")).collect();
 
     let _progress = crate::progress("Measuring", 1);
     let mut command = crate::harness("designs");
-    command
-        .args(["--type", spec.float()])
-        .args((depth == Depth::Thorough).then_some("--thorough"));
-    let output = command
-        .args(libraries.iter().flatten())
-        .stderr(Stdio::inherit())
-        .output()?;
+    command.args(["--type", spec.float()]).args((depth == Depth::Thorough).then_some("--thorough"));
+    let output = command.args(libraries.iter().flatten()).stderr(Stdio::inherit()).output()?;
     ensure!(
         output.status.success(),
         "the harness failed; if tables are missing, run `cargo xtask regen-coeffs` first"
@@ -86,13 +77,8 @@ pub fn measure(
 }
 
 fn copy_runtime(to: &Path, name: &str, spec: &Editable, built: &Built, depth: Depth) -> Result<()> {
-    dircpy::CopyBuilder::new(crate::root().join("erfc-runtime"), to)
-        .overwrite(true)
-        .run()?;
-    fs::write(
-        to.join(format!("src/generated/{}.rs", spec.name)),
-        &built.rust,
-    )?;
+    dircpy::CopyBuilder::new(crate::root().join("erfc-runtime"), to).overwrite(true).run()?;
+    fs::write(to.join(format!("src/generated/{}.rs", spec.name)), &built.rust)?;
 
     let library = fs::read_to_string(to.join("src/lib.rs"))?;
     let exports = include_str!("exports.rs");
@@ -123,18 +109,12 @@ fn build(folder: &Path, names: &[String]) -> Result<HashMap<String, Result<Strin
         "--message-format=json",
         "--target-dir=target",
     ]);
-    let mut child = command
-        .current_dir(folder)
-        .stdout(Stdio::piped())
-        .spawn()
-        .context("cannot run cargo")?;
+    let mut child =
+        command.current_dir(folder).stdout(Stdio::piped()).spawn().context("cannot run cargo")?;
     let mut outcomes = HashMap::new();
     for line in BufReader::new(child.stdout.take().expect("piped")).lines() {
         let message: Value = serde_json::from_str(&line?)?;
-        let Some(name) = names
-            .iter()
-            .find(|&name| message["target"]["name"] == **name)
-        else {
+        let Some(name) = names.iter().find(|&name| message["target"]["name"] == **name) else {
             continue;
         };
         let outcome = match (message["filenames"][0].as_str(), &message["message"]) {

@@ -8,12 +8,7 @@ macro_rules! export {
             use core::slice::{from_raw_parts, from_raw_parts_mut};
             let run: fn(&[Measured], &mut [Measured]) = $run;
             // SAFETY: the harness passes two distinct slices of this length.
-            unsafe {
-                run(
-                    from_raw_parts(input, length),
-                    from_raw_parts_mut(output, length),
-                )
-            }
+            unsafe { run(from_raw_parts(input, length), from_raw_parts_mut(output, length)) }
         }
     };
 }

@@ -37,23 +37,12 @@ impl Editable {
                 path.display()
             );
         };
-        let shipped = Design {
-            degree: degree as u32,
-            per_octave,
-        };
-        Ok(Self {
-            name: name.into(),
-            shipped,
-            document: text.parse()?,
-        })
+        let shipped = Design { degree: degree as u32, per_octave };
+        Ok(Self { name: name.into(), shipped, document: text.parse()? })
     }
 
     pub fn float(&self) -> &str {
-        if self.name.ends_with("f32") {
-            "f32"
-        } else {
-            "f64"
-        }
+        if self.name.ends_with("f32") { "f32" } else { "f64" }
     }
 
     /// The table of `design`, however large its error.
@@ -66,10 +55,7 @@ impl Editable {
 
     fn set_design(&mut self, design: Design) {
         replace(&mut self.document["degree"], i64::from(design.degree));
-        replace(
-            &mut self.document["partition"],
-            format!("log:{}", design.per_octave),
-        );
+        replace(&mut self.document["partition"], format!("log:{}", design.per_octave));
     }
 }
 

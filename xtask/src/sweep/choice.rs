@@ -28,10 +28,8 @@ pub fn recommend(spec: &Editable, rows: &[Row], limits: &Limits) -> Result<()> {
         return Ok(());
     }
     let stated = adopt::stated_bound(&spec.fit(spec.shipped)?)?;
-    let (max_ulp, max_bytes) = (
-        limits.max_ulp.unwrap_or(stated),
-        limits.max_bytes.unwrap_or(f64::INFINITY),
-    );
+    let (max_ulp, max_bytes) =
+        (limits.max_ulp.unwrap_or(stated), limits.max_bytes.unwrap_or(f64::INFINITY));
     let overshoot = |costs: &Costs| (costs.ulp / max_ulp).max(costs.bytes / max_bytes);
     let describe = |(row, costs): &(&Row, Costs)| {
         let Costs { bytes, ulp, ns } = costs;
@@ -41,10 +39,7 @@ pub fn recommend(spec: &Editable, rows: &[Row], limits: &Limits) -> Result<()> {
         )
     };
 
-    let mut designs: Vec<_> = rows
-        .iter()
-        .filter_map(|row| Some((row, row.costs()?)))
-        .collect();
+    let mut designs: Vec<_> = rows.iter().filter_map(|row| Some((row, row.costs()?))).collect();
     designs.sort_by(|a, b| a.1.ns.total_cmp(&b.1.ns));
     for design @ (row, _) in designs.iter().filter(|(_, costs)| overshoot(costs) <= 1.0) {
         // The search that adoption makes, so that the command printed below will succeed.
@@ -63,22 +58,15 @@ pub fn recommend(spec: &Editable, rows: &[Row], limits: &Limits) -> Result<()> {
         } else {
             format!(" --max-ulp {}", max_ulp.max(1.0))
         };
-        println!(
-            "Fastest within the limits: {}. To adopt it:",
-            describe(design)
-        );
+        println!("Fastest within the limits: {}. To adopt it:", describe(design));
         println!(
             "    cargo xtask regen-coeffs {} --degree {} --per-octave {}{looser}",
             spec.name, row.degree, row.per_octave
         );
         return Ok(());
     }
-    let closest = designs
-        .iter()
-        .min_by(|a, b| overshoot(&a.1).total_cmp(&overshoot(&b.1)));
-    let size = limits
-        .max_bytes
-        .map_or(String::new(), |bytes| format!(" and {bytes} bytes"));
+    let closest = designs.iter().min_by(|a, b| overshoot(&a.1).total_cmp(&overshoot(&b.1)));
+    let size = limits.max_bytes.map_or(String::new(), |bytes| format!(" and {bytes} bytes"));
     println!(
         "No design is within {max_ulp} ULP{size}. The closest is {}.",
         describe(closest.context("every design failed")?)

@@ -39,21 +39,15 @@ struct List(Vec<u32>);
 impl List {
     fn parse(text: &str, most: u32) -> Result<Self> {
         let number = |word: &str| {
-            let number = word
-                .trim()
-                .parse::<u32>()
-                .ok()
-                .filter(|number| (1..=most).contains(number));
+            let number =
+                word.trim().parse::<u32>().ok().filter(|number| (1..=most).contains(number));
             number.with_context(|| format!("{word:?} is not a whole number from 1 to {most}"))
         };
         let mut numbers = Vec::new();
         for item in text.split(',') {
             let (first, last) = item.split_once("..").unwrap_or((item, item));
             let range = number(first)?..=number(last.trim_start_matches('='))?;
-            ensure!(
-                !range.is_empty(),
-                "{item} is empty; put the lower end first"
-            );
+            ensure!(!range.is_empty(), "{item} is empty; put the lower end first");
             numbers.extend(range);
         }
         numbers.sort_unstable();
@@ -64,33 +58,17 @@ impl List {
 
 pub fn run(options: &Options) -> Result<()> {
     let spec = Editable::open(&format!("erfcx_{}", options.float))?;
-    let out = options
-        .out
-        .clone()
-        .unwrap_or(crate::root().join("target/sweep"));
+    let out = options.out.clone().unwrap_or(crate::root().join("target/sweep"));
     fs::create_dir_all(&out).with_context(|| format!("cannot create {}", out.display()))?;
-    let usual = List(
-        if options.float == "f32" {
-            2..=10
-        } else {
-            6..=14
-        }
-        .collect(),
-    );
+    let usual = List(if options.float == "f32" { 2..=10 } else { 6..=14 }.collect());
     let degrees = &options.degree.as_ref().unwrap_or(&usual).0;
-    let with_degrees = |&per_octave| {
-        degrees
-            .iter()
-            .map(move |&degree| Design { degree, per_octave })
-    };
+    let with_degrees =
+        |&per_octave| degrees.iter().map(move |&degree| Design { degree, per_octave });
     let designs: Vec<_> = options.per_octave.0.iter().flat_map(with_degrees).collect();
 
     let progress = crate::progress("Fitting", designs.len());
-    let fits: Vec<_> = designs
-        .par_iter()
-        .map(|&design| spec.fit(design))
-        .inspect(|_| progress.inc(1))
-        .collect();
+    let fits: Vec<_> =
+        designs.par_iter().map(|&design| spec.fit(design)).inspect(|_| progress.inc(1)).collect();
     drop(progress);
     let mut measured =
         compile::measure(&spec, &Vec::from_iter(fits.iter().flatten()), Depth::Quick)?.into_iter();
@@ -101,10 +79,7 @@ pub fn run(options: &Options) -> Result<()> {
         rows.push(Row::new(design, design == spec.shipped, outcome));
     }
     row::mark_front(&mut rows);
-    println!(
-        "{}",
-        crate::table(&row::HEADER).add_rows(rows.iter().map(Row::cells))
-    );
+    println!("{}", crate::table(&row::HEADER).add_rows(rows.iter().map(Row::cells)));
     println!("{}", row::METHOD);
 
     let mut csv = csv::Writer::from_writer(Vec::new());
@@ -112,19 +87,13 @@ pub fn run(options: &Options) -> Result<()> {
     for (file, text) in [
         ("sweep.json", serde_json::to_string_pretty(&rows)? + "\n"),
         ("sweep.csv", String::from_utf8(csv.into_inner()?)?),
-        (
-            "sweep.html",
-            page::html(&options.float, &rows, &spec.fit(spec.shipped)?.table)?,
-        ),
+        ("sweep.html", page::html(&options.float, &rows, &spec.fit(spec.shipped)?.table)?),
         ("sweep.svg", page::speed_against_accuracy(&rows)?),
     ] {
         let path = out.join(file);
         write_atomically(&path, &text)
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
-    println!(
-        "Wrote sweep.html, .json, .csv and .svg to {}",
-        out.display()
-    );
+    println!("Wrote sweep.html, .json, .csv and .svg to {}", out.display());
     choice::recommend(&spec, &rows, &options.limits)
 }

@@ -23,19 +23,13 @@ pub fn html(float: &str, rows: &[Row], shipped: &Table) -> Result<String> {
     let plots = [
         plot(
             rows,
-            [
-                "Error against degree",
-                "degree",
-                "log2 of the proved relative error",
-            ],
+            ["Error against degree", "degree", "log2 of the proved relative error"],
             |row| Some((row.degree.into(), row.error?.log2())),
         )?,
         speed_against_accuracy(rows)?,
-        plot(
-            rows,
-            ["Size against accuracy", ULP_AXIS, "table bytes"],
-            |row| Some((row.max_ulp?.log2(), row.bytes? as f64)),
-        )?,
+        plot(rows, ["Size against accuracy", ULP_AXIS, "table bytes"], |row| {
+            Some((row.max_ulp?.log2(), row.bytes? as f64))
+        })?,
         shipped.plot()?,
     ];
     let context = serde_json::json!({
@@ -46,23 +40,13 @@ pub fn html(float: &str, rows: &[Row], shipped: &Table) -> Result<String> {
         "rows": Vec::from_iter(rows.iter().map(Row::cells)),
     });
     let template = include_str!("../../../templates/sweep.html.tera");
-    Ok(tera::Tera::one_off(
-        template,
-        &tera::Context::from_serialize(&context)?,
-        true,
-    )?)
+    Ok(tera::Tera::one_off(template, &tera::Context::from_serialize(&context)?, true)?)
 }
 
 pub fn speed_against_accuracy(rows: &[Row]) -> Result<String> {
-    plot(
-        rows,
-        [
-            "Speed against accuracy",
-            ULP_AXIS,
-            "ns per element of a slice",
-        ],
-        |row| Some((row.max_ulp?.log2(), row.ns?)),
-    )
+    plot(rows, ["Speed against accuracy", ULP_AXIS, "ns per element of a slice"], |row| {
+        Some((row.max_ulp?.log2(), row.ns?))
+    })
 }
 
 /// A line for each K, through its degrees.
@@ -89,26 +73,15 @@ fn plot(
         .y_desc(up)
         .draw()?;
 
-    for (line, colour) in rows
-        .chunk_by(|a, b| a.per_octave == b.per_octave)
-        .zip(COLOURS.iter().cycle())
+    for (line, colour) in
+        rows.chunk_by(|a, b| a.per_octave == b.per_octave).zip(COLOURS.iter().cycle())
     {
         chart
-            .draw_series(LineSeries::new(
-                line.iter().filter_map(point),
-                colour.stroke_width(2),
-            ))?
+            .draw_series(LineSeries::new(line.iter().filter_map(point), colour.stroke_width(2)))?
             .label(format!("K = {}", line[0].per_octave))
             .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], colour.stroke_width(3)));
         let dot = |row: &Row| {
-            Some(Circle::new(
-                point(row)?,
-                4,
-                ShapeStyle {
-                    filled: row.pareto,
-                    ..colour.into()
-                },
-            ))
+            Some(Circle::new(point(row)?, 4, ShapeStyle { filled: row.pareto, ..colour.into() }))
         };
         chart.draw_series(line.iter().filter_map(dot))?;
     }

@@ -6,17 +6,8 @@ use crate::design::Design;
 use crate::design::compile::Measured;
 use crate::tables::Built;
 
-pub const HEADER: [&str; 9] = [
-    "K",
-    "degree",
-    "bytes",
-    "proved error",
-    "ULP",
-    "at",
-    "slice ns",
-    "scalar ns",
-    "note",
-];
+pub const HEADER: [&str; 9] =
+    ["K", "degree", "bytes", "proved error", "ULP", "at", "slice ns", "scalar ns", "note"];
 
 pub const METHOD: &str = "ULP is the sampled worst of compact::erfc, with and without FMA. \
     ns is the median per element, on 4,096 arguments from [-6, 6]. \
@@ -65,36 +56,22 @@ impl Row {
                 scalar_ns: Some(measured.scalar_ns),
                 ..row
             },
-            Err(reason) => Self {
-                failure: Some(reason),
-                ..row
-            },
+            Err(reason) => Self { failure: Some(reason), ..row },
         }
     }
 
     pub fn design(&self) -> Design {
-        Design {
-            degree: self.degree,
-            per_octave: self.per_octave,
-        }
+        Design { degree: self.degree, per_octave: self.per_octave }
     }
 
     pub fn costs(&self) -> Option<Costs> {
-        Some(Costs {
-            bytes: self.bytes? as f64,
-            ulp: self.max_ulp?,
-            ns: self.ns?,
-        })
+        Some(Costs { bytes: self.bytes? as f64, ulp: self.max_ulp?, ns: self.ns? })
     }
 
     /// Matches [`HEADER`].
     pub fn cells(&self) -> Vec<String> {
         let figure = |x: f64| {
-            if x < 1e4 {
-                format!("{x:.2}")
-            } else {
-                format!("{x:.1e}")
-            }
+            if x < 1e4 { format!("{x:.2}") } else { format!("{x:.1e}") }
         };
         let notes = [
             self.pareto.then_some("front"),
@@ -105,8 +82,7 @@ impl Row {
             Some(self.per_octave.to_string()),
             Some(self.degree.to_string()),
             self.bytes.map(|bytes| bytes.to_string()),
-            self.error
-                .map(|error| format!("2^{:.1}", (error.log2() * 10.0).ceil() / 10.0)),
+            self.error.map(|error| format!("2^{:.1}", (error.log2() * 10.0).ceil() / 10.0)),
             self.max_ulp.map(figure),
             self.worst_input.clone(),
             self.ns.map(figure),
@@ -122,9 +98,7 @@ pub fn mark_front(rows: &mut [Row]) {
     let beats =
         |a: &Costs, b: &Costs| a != b && a.bytes <= b.bytes && a.ulp <= b.ulp && a.ns <= b.ns;
     for row in rows {
-        row.pareto = row
-            .costs()
-            .is_some_and(|own| !all.iter().any(|other| beats(other, &own)));
+        row.pareto = row.costs().is_some_and(|own| !all.iter().any(|other| beats(other, &own)));
     }
 }
 
@@ -140,28 +114,10 @@ mod tests {
             ns: Some(ns),
             ..Row::default()
         };
-        let failed = Row::new(
-            Design {
-                degree: 3,
-                per_octave: 2,
-            },
-            false,
-            Err("no fit".into()),
-        );
-        let mut rows = [
-            row(100, 1.0, 2.0),
-            row(100, 1.0, 3.0),
-            row(50, 9.0, 9.0),
-            failed,
-        ];
+        let failed = Row::new(Design { degree: 3, per_octave: 2 }, false, Err("no fit".into()));
+        let mut rows = [row(100, 1.0, 2.0), row(100, 1.0, 3.0), row(50, 9.0, 9.0), failed];
         mark_front(&mut rows);
-        assert_eq!(
-            rows.each_ref().map(|row| row.pareto),
-            [true, false, true, false]
-        );
-        assert_eq!(
-            rows[3].cells(),
-            ["2", "3", "", "", "", "", "", "", "no fit"]
-        );
+        assert_eq!(rows.each_ref().map(|row| row.pareto), [true, false, true, false]);
+        assert_eq!(rows[3].cells(), ["2", "3", "", "", "", "", "", "", "no fit"]);
     }
 }

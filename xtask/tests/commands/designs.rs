@@ -8,40 +8,26 @@ fn designs_are_swept_refused_and_adopted() {
     let scratch = Scratch::new("designs");
     let before = scratch.tables();
     sweep(&scratch);
-    let error = scratch
-        .xtask("regen-coeffs erfcx_f64 --degree 6 --per-octave 8 --max-ulp 1")
-        .unwrap_err();
-    assert!(
-        error.contains("ULP at") && error.contains("--max-ulp"),
-        "{error}"
-    );
+    let error =
+        scratch.xtask("regen-coeffs erfcx_f64 --degree 6 --per-octave 8 --max-ulp 1").unwrap_err();
+    assert!(error.contains("ULP at") && error.contains("--max-ulp"), "{error}");
     assert!(scratch.tables() == before);
 
     scratch.edit("coeffs/erfcx_f64.toml", |text| {
         text.replacen("\npartition", " # beside\n# above\npartition", 1)
     });
-    scratch
-        .xtask("regen-coeffs erfcx_f64 --degree 14 --per-octave 3 --max-ulp 1.5")
-        .unwrap();
+    scratch.xtask("regen-coeffs erfcx_f64 --degree 14 --per-octave 3 --max-ulp 1.5").unwrap();
     // So many pieces that (x + 1)^K would overflow an f32.
-    scratch
-        .xtask("regen-coeffs erfcx_f32 --degree 3 --per-octave 40 --max-ulp 1")
-        .unwrap();
+    scratch.xtask("regen-coeffs erfcx_f32 --degree 3 --per-octave 40 --max-ulp 1").unwrap();
     assert!(
-        scratch
-            .read("coeffs/erfcx_f64.toml")
-            .contains("# beside\n# above\npartition = \"log:3\"")
+        scratch.read("coeffs/erfcx_f64.toml").contains("# beside\n# above\npartition = \"log:3\"")
     );
     assert!(worst_error(&scratch, "f64") < 1.5);
     assert!(worst_error(&scratch, "f32") < 1.0);
 
-    scratch
-        .xtask("regen-coeffs erfcx_f64 --degree 7 --per-octave 16 --max-ulp 40")
-        .unwrap();
+    scratch.xtask("regen-coeffs erfcx_f64 --degree 7 --per-octave 16 --max-ulp 40").unwrap();
     assert!(
-        scratch
-            .read("erfc-runtime/src/generated/erfcx_f64.rs")
-            .contains("(max_ulp) => { 40.0 }")
+        scratch.read("erfc-runtime/src/generated/erfcx_f64.rs").contains("(max_ulp) => { 40.0 }")
     );
     assert!((2.0..40.0).contains(&worst_error(&scratch, "f64")));
     scratch.xtask("regen-coeffs erfcx_f64 --check").unwrap();
@@ -67,11 +53,7 @@ fn sweep(scratch: &Scratch) {
 /// Of both functions on the table, against MPFR, on each instruction set that this processor has.
 fn worst_error(scratch: &Scratch, float: &str) -> f64 {
     let arguments = (-9000..9000).map(|step| format!("{}\n", f64::from(step) / 281.0));
-    std::fs::write(
-        scratch.0.join("arguments.txt"),
-        String::from_iter(arguments),
-    )
-    .unwrap();
+    std::fs::write(scratch.0.join("arguments.txt"), String::from_iter(arguments)).unwrap();
     let mut errors = Vec::new();
     for function in ["compact::erfc", "erfcx"] {
         for bits in [128, 256, 512] {

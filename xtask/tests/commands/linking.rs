@@ -15,31 +15,20 @@ fn a_program_links_only_the_tables_that_it_calls() {
          dependencies.erfc-runtime.path = '{CHECKOUT}/erfc-runtime'"
     );
     shell.write_file("Cargo.toml", manifest).unwrap();
-    shell
-        .copy_file(format!("{CHECKOUT}/Cargo.lock"), "Cargo.lock")
-        .unwrap();
+    shell.copy_file(format!("{CHECKOUT}/Cargo.lock"), "Cargo.lock").unwrap();
 
     for (function, expected) in [
         ("compact::slice::erfc_in_place", vec!["f64::ERFCX"]),
         ("slice::erfc_in_place", vec!["f64::ERFC"]),
-        (
-            "slice::normal_quantile_in_place",
-            vec!["f64::INVERSE", "f64::INVERSE_TAIL", "f64::LOG2"],
-        ),
+        ("slice::normal_quantile_in_place", vec!["f64::INVERSE", "f64::INVERSE_TAIL", "f64::LOG2"]),
     ] {
         let program = format!(
             "fn main() {{ erfc_runtime::{function}(std::hint::black_box(&mut [0.5_f64][..])) }}"
         );
         shell.write_file("src/main.rs", program).unwrap();
-        cmd!(shell, "cargo build --quiet --release --target-dir target")
-            .run()
-            .unwrap();
-        let symbols = cmd!(shell, "nm --demangle target/release/caller")
-            .read()
-            .unwrap();
-        let names = symbols
-            .lines()
-            .filter_map(|line| line.split_once("erfc_runtime::tables::"));
+        cmd!(shell, "cargo build --quiet --release --target-dir target").run().unwrap();
+        let symbols = cmd!(shell, "nm --demangle target/release/caller").read().unwrap();
+        let names = symbols.lines().filter_map(|line| line.split_once("erfc_runtime::tables::"));
         let mut tables =
             Vec::from_iter(names.filter_map(|(_, name)| Some(name.split_once("_DATA")?.0)));
         tables.sort_unstable();

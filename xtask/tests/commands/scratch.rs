@@ -13,15 +13,9 @@ impl Scratch {
     /// Its `target` folder survives from run to run, so that dependencies are built once.
     pub fn new(name: &str) -> Self {
         let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-        for folder in [
-            ".cargo",
-            "coeffs",
-            "erfc-runtime",
-            "generator",
-            "harness",
-            "templates",
-            "xtask",
-        ] {
+        for folder in
+            [".cargo", "coeffs", "erfc-runtime", "generator", "harness", "templates", "xtask"]
+        {
             _ = fs::remove_dir_all(root.join(folder));
             dircpy::copy_dir(Path::new(CHECKOUT).join(folder), root.join(folder)).unwrap();
         }
@@ -44,11 +38,7 @@ impl Scratch {
     pub fn xtask(&self, arguments: &str) -> Result<String, String> {
         let output = self.command(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        if output.status.success() {
-            Ok(text(output.stdout))
-        } else {
-            Err(text(output.stderr))
-        }
+        if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
     }
 
     pub fn read(&self, path: &str) -> String {
@@ -68,8 +58,6 @@ impl Scratch {
         let paths = list("coeffs")
             .chain(list("erfc-runtime/src/generated"))
             .map(|entry| entry.unwrap().path());
-        paths
-            .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
-            .collect()
+        paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
     }
 }
