@@ -16,7 +16,7 @@ impl Kernel for Erfcx {
 
     #[inline(always)]
     fn covers<V: Lanes>(x: V) -> V::Mask {
-        x.number(0.0).le(x) & x.le(x.splat(V::Real::ERFCX.hi))
+        x.number(0.0).lt(x) & x.le(x.splat(V::Real::ERFCX.hi))
     }
 
     #[inline(always)]
@@ -26,8 +26,7 @@ impl Kernel for Erfcx {
 
     #[inline(always)]
     fn finish<V: Lanes>(x: V, piece: &V) -> V {
-        // Exact at zero, however coarse the table's design.
-        V::select(x.number(0.0).lt(x), octaves::erfcx(x, piece).round(), x.number(1.0))
+        octaves::erfcx(x, piece).round()
     }
 }
 
@@ -43,7 +42,7 @@ impl Kernel for Negative {
 
     #[inline(always)]
     fn covers<V: Lanes>(x: V) -> V::Mask {
-        x.lt(x.number(0.0))
+        x.le(x.number(0.0))
     }
 
     #[inline(always)]
@@ -58,7 +57,8 @@ impl Kernel for Negative {
         let scale = table.scale * x.power_of_two(-DROP);
         let Sum { head, tail } = Sum::difference(exp.scale, scale);
         let tail = table.excess.mul_add(-scale, exp.scale.mul_add(exp.excess, tail));
-        (head + tail) * x.power_of_two(DROP)
+        // Exact at zero, however coarse the table's design.
+        V::select(x.lt(x.number(0.0)), (head + tail) * x.power_of_two(DROP), x.number(1.0))
     }
 }
 

@@ -111,7 +111,10 @@ impl<B: Bell> Kernel for Tail<B> {
     }
 
     #[inline(always)]
-    fn finish<V: Lanes>(_: V, stage: &Self::Stage<V>) -> V {
+    fn finish<V: Lanes>(x: V, stage: &Self::Stage<V>) -> V {
+        if V::LEN == 1 && V::all(x.splat(B::asymptote().vanishes).le(x.abs())) {
+            return x.number(0.0);
+        }
         lowered(Self::lifted(stage).round())
     }
 }
