@@ -17,7 +17,9 @@ impl Scratch {
             [".cargo", "coeffs", "erfc-runtime", "generator", "harness", "templates", "xtask"]
         {
             _ = fs::remove_dir_all(root.join(folder));
-            dircpy::copy_dir(Path::new(CHECKOUT).join(folder), root.join(folder)).unwrap();
+            let copy =
+                dircpy::CopyBuilder::new(Path::new(CHECKOUT).join(folder), root.join(folder));
+            copy.with_exclude_filter("node_modules").run().unwrap();
         }
         for file in ["Cargo.toml", "Cargo.lock"] {
             fs::copy(Path::new(CHECKOUT).join(file), root.join(file)).unwrap();
