@@ -23,19 +23,20 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let names = tables::names(options.table.as_deref())?;
-    let mut files = Vec::new();
+    let (mut files, mut adopted) = (Vec::new(), None);
     let built = if options.changes.is_empty() {
         fit_all(&names)?
     } else {
-        let (spec, built) = adopt::prepare(&names[0], &options.changes)?;
+        let adopt::Adoption { spec, built, report } = adopt::prepare(&names[0], &options.changes)?;
+        adopted = Some(report);
         files.push((tables::spec_path(&names[0]), spec));
         vec![built]
     };
     files.extend(built.iter().flat_map(Built::files));
     files.retain(|(path, text)| tables::read(path).ok().as_ref() != Some(text));
 
-    summarise(&built, &files);
     if options.check {
+        summarise(&built, &files);
         let stale: Vec<_> = files.iter().map(|(path, _)| path.display().to_string()).collect();
         ensure!(
             stale.is_empty(),
@@ -49,6 +50,10 @@ pub fn run(options: &Options) -> Result<()> {
     for (path, text) in &files {
         erfc_generator::write_atomically(&crate::root().join(path), text)
             .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    summarise(&built, &files);
+    if let Some(report) = adopted {
+        println!("{report}");
     }
     Ok(())
 }

@@ -43,8 +43,15 @@ pub fn least_bound(float: &str, measured: &Measured) -> f64 {
     measured.max_ulp * if float == "f64" { 1.02 } else { 1.0 }
 }
 
-/// The edited spec and its table. Writes nothing to the checkout.
-pub fn prepare(name: &str, changes: &Changes) -> Result<(String, Built)> {
+/// A design that is accurate enough, not yet written.
+pub struct Adoption {
+    pub spec: String,
+    pub built: Built,
+    /// What was measured.
+    pub report: String,
+}
+
+pub fn prepare(name: &str, changes: &Changes) -> Result<Adoption> {
     let mut spec = Editable::open(name)?;
     let design = Design {
         degree: changes.degree.unwrap_or(spec.shipped.degree),
@@ -84,7 +91,8 @@ pub fn prepare(name: &str, changes: &Changes) -> Result<(String, Built)> {
          Choose a finer design, or accept the loss with --max-ulp {}",
         (needed * 10.0 + 1.0).floor() / 10.0
     );
-    println!("Adopted: {figures}, the worst found. The stated error is under {bound} ULP.");
+    let report =
+        format!("Adopted: {figures}, the worst found. The stated error is under {bound} ULP.");
 
     // From now on, the fit itself refuses an edit by hand that is coarser than what was measured.
     spec.set_design(design);
@@ -92,5 +100,5 @@ pub fn prepare(name: &str, changes: &Changes) -> Result<(String, Built)> {
         &mut spec.document["max_error"],
         format!("2^{}", (error_log2 * 10.0 + 1.0).floor() / 10.0),
     );
-    Ok((spec.document.to_string(), built))
+    Ok(Adoption { spec: spec.document.to_string(), built, report })
 }

@@ -79,8 +79,6 @@ pub fn run(options: &Options) -> Result<()> {
         rows.push(Row::new(design, design == spec.shipped, outcome));
     }
     row::mark_front(&mut rows);
-    println!("{}", crate::table(&row::HEADER).add_rows(rows.iter().map(Row::cells)));
-    println!("{}", row::METHOD);
 
     let mut csv = csv::Writer::from_writer(Vec::new());
     rows.iter().try_for_each(|row| csv.serialize(row))?;
@@ -94,6 +92,8 @@ pub fn run(options: &Options) -> Result<()> {
         write_atomically(&path, &text)
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
+    println!("{}", crate::table(&row::HEADER).add_rows(rows.iter().map(Row::cells)));
+    println!("{}", row::METHOD);
     println!("Wrote sweep.html, .json, .csv and .svg to {}", out.display());
     choice::recommend(&spec, &rows, &options.limits)
 }
