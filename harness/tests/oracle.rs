@@ -60,7 +60,7 @@ fn a_file_of_arguments_may_be_untidy_but_not_wrong() {
         std::fs::write(&path, text).unwrap();
         inputs::from_file::<f64>(&path)
     };
-    let arguments = read("\u{feff}0X1.8P+1\r\n\r\n  -INF # far\r\n2.5\r\n0x0.8p-1022").unwrap();
+    let arguments = read("\u{feff}0X1.8P+1\r\n\r\n  -INF # far\r2.5\r\n0x0.8p-1022").unwrap();
     assert_eq!(arguments, [3.0, f64::NEG_INFINITY, 2.5, f64::MIN_POSITIVE / 2.0]);
     assert!(read("1\n2,5\n").unwrap_err().to_string().contains("line 2"));
     assert!(read("\n").unwrap_err().to_string().contains("no numbers"));

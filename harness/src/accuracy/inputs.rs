@@ -81,9 +81,9 @@ pub fn from_file<T: Real>(path: &Path) -> Result<Vec<T>> {
         fs::metadata(path).with_context(unreadable)?.len() <= MAX_FILE_BYTES,
         "{name} is over 1 GiB; split it"
     );
-    let text = fs::read_to_string(path).with_context(unreadable)?;
+    let text = fs::read_to_string(path).with_context(unreadable)?.replace("\r\n", "\n");
     let mut arguments = Vec::new();
-    for (number, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
+    for (number, line) in text.trim_start_matches('\u{feff}').split(['\n', '\r']).enumerate() {
         let word = line.split('#').next().unwrap_or("").trim();
         if !word.is_empty() {
             arguments.push(T::nearest(float::parse(word).with_context(|| {
