@@ -11,7 +11,7 @@ pub(crate) trait Kernel {
     /// Takes the arguments that this kernel does not cover.
     type Rest: Kernel;
     /// What the first step hands to the second.
-    type Stage<V: Lanes>: Copy;
+    type Stage<V: Lanes>;
 
     /// Which arguments are this kernel's, among those that earlier kernels left. Never NaN.
     fn covers<V: Lanes>(x: V) -> V::Mask;

@@ -78,7 +78,7 @@ fn run_vectors<K: Kernel, T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: 
         }
     };
 
-    let mut ring = [MaybeUninit::<K::Stage<Vector<T, S>>>::uninit(); LEAD];
+    let mut ring = [const { MaybeUninit::<K::Stage<Vector<T, S>>>::uninit() }; LEAD];
     for (vector, stage) in ring[..lead].iter_mut().enumerate() {
         stage.write(K::prepare(load(vector)));
     }

@@ -9,7 +9,7 @@ use super::tail::{self, Bell, Tail};
 use crate::kernel::Kernel;
 use crate::lanes::Lanes;
 use crate::math::exp::lowered;
-use crate::math::rows::{Place, Table};
+use crate::math::rows::Place;
 use crate::real::Real;
 use crate::tables;
 
@@ -23,12 +23,12 @@ pub(crate) struct Body<B, const MIRRORED: bool>(PhantomData<B>);
 /// A table that goes on until the function vanishes needs no tail. It is 2^LIFT too large.
 #[inline(always)]
 fn is_whole<B: Bell, T: Real>() -> bool {
-    B::Table::rows::<T>().hi >= B::asymptote::<T>().vanishes
+    B::rows::<T>().hi >= B::asymptote::<T>().vanishes
 }
 
 impl<B: Bell, const MIRRORED: bool> Kernel for Body<B, MIRRORED> {
     type Rest = Tail<B>;
-    type Stage<V: Lanes> = Place<V, B::Table>;
+    type Stage<V: Lanes> = Place<V, B>;
 
     #[inline(always)]
     fn covers<V: Lanes>(x: V) -> V::Mask {

@@ -27,18 +27,17 @@ pub(crate) struct Asymptote<T: 'static> {
 }
 
 /// A function that falls like exp(−σx²), with f(x) + f(−x) = `TOTAL`.
-pub(crate) trait Bell {
+///
+/// Its table runs from zero to [`START`], and on to where `TOTAL` less it rounds to `TOTAL`.
+pub(crate) trait Bell: Table {
     const SIGMA: f32;
     const TOTAL: f32;
-    /// The function from zero to [`START`], and on to where `TOTAL` less it rounds to `TOTAL`.
-    type Table: Table;
     fn asymptote<T: Real>() -> Asymptote<T>;
 }
 
 impl Bell for tables::Erfc {
     const SIGMA: f32 = 1.0;
     const TOTAL: f32 = 2.0;
-    type Table = Self;
 
     #[inline(always)]
     fn asymptote<T: Real>() -> Asymptote<T> {
@@ -53,7 +52,6 @@ impl Bell for tables::Erfc {
 impl Bell for tables::Normal {
     const SIGMA: f32 = 0.5;
     const TOTAL: f32 = 1.0;
-    type Table = Self;
 
     #[inline(always)]
     fn asymptote<T: Real>() -> Asymptote<T> {

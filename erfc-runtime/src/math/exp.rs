@@ -28,7 +28,6 @@ pub(crate) fn lowered<V: Lanes>(lifted: V) -> V {
 }
 
 /// 2^k · exp(ab) after the reduction of its argument.
-#[derive(Clone, Copy)]
 pub(crate) struct Exp<V> {
     /// n + 16k, in the low bits.
     steps: V,

@@ -41,14 +41,6 @@ pub(crate) struct Place<V, R> {
     table: PhantomData<R>,
 }
 
-impl<V: Copy, R> Copy for Place<V, R> {}
-
-impl<V: Copy, R> Clone for Place<V, R> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
 impl<V: Lanes, R: Table> Place<V, R> {
     /// The place of `x`. Outside the table, that is a grid's nearest end, or else any place.
     #[inline(always)]
