@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 
-use super::compile::{self, Depth, Measured};
+use super::compile::{self, Measured};
 use super::{Design, Editable, MAX_DEGREE, MAX_PER_OCTAVE, replace};
 use crate::tables::Built;
 
@@ -72,9 +72,7 @@ pub fn prepare(name: &str, changes: &Changes) -> Result<Adoption> {
     let bound = stated_bound(&built)?;
     let error_log2 = built.table.worst_error().log2();
 
-    let measured = compile::measure(&spec, &[&built], Depth::Thorough)?
-        .remove(0)
-        .map_err(anyhow::Error::msg)?;
+    let measured = compile::measure_thoroughly(&spec, &built)?;
     let figures = format!(
         "degree {} with {} pieces per octave approximates to 2^{error_log2:.1}, and {} {} is then off by {:.3} ULP at {}",
         design.degree,

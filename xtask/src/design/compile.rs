@@ -76,6 +76,11 @@ pub fn measure(
         .collect())
 }
 
+/// The search that decides whether one table may be adopted.
+pub fn measure_thoroughly(spec: &Editable, built: &Built) -> Result<Measured> {
+    measure(spec, &[built], Depth::Thorough)?.remove(0).map_err(anyhow::Error::msg)
+}
+
 fn copy_runtime(to: &Path, name: &str, spec: &Editable, built: &Built, depth: Depth) -> Result<()> {
     dircpy::CopyBuilder::new(crate::root().join("erfc-runtime"), to).overwrite(true).run()?;
     fs::write(to.join(format!("src/generated/{}.rs", spec.name)), &built.rust)?;

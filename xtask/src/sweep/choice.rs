@@ -3,8 +3,8 @@
 use anyhow::{Context, Result};
 
 use super::row::{Costs, Row};
-use crate::design::compile::{self, Depth};
-use crate::design::{Editable, adopt};
+use crate::design::{Editable, adopt, compile};
+use crate::tables::Built;
 
 #[derive(clap::Args)]
 pub struct Limits {
@@ -23,11 +23,11 @@ fn positive(text: &str) -> Result<f64> {
         .context("expected a number above 0, and at most 1e15")
 }
 
-pub fn recommend(spec: &Editable, rows: &[Row], limits: &Limits) -> Result<()> {
+pub fn recommend(spec: &Editable, shipped: &Built, rows: &[Row], limits: &Limits) -> Result<()> {
     if limits.max_ulp.is_none() && limits.max_bytes.is_none() {
         return Ok(());
     }
-    let stated = adopt::stated_bound(&spec.fit(spec.shipped)?)?;
+    let stated = adopt::stated_bound(shipped)?;
     let (max_ulp, max_bytes) =
         (limits.max_ulp.unwrap_or(stated), limits.max_bytes.unwrap_or(f64::INFINITY));
     let overshoot = |costs: &Costs| (costs.ulp / max_ulp).max(costs.bytes / max_bytes);
@@ -43,9 +43,8 @@ pub fn recommend(spec: &Editable, rows: &[Row], limits: &Limits) -> Result<()> {
     designs.sort_by(|a, b| a.1.ns.total_cmp(&b.1.ns));
     for design @ (row, _) in designs.iter().filter(|(_, costs)| overshoot(costs) <= 1.0) {
         // The search that adoption makes, so that the command printed below will succeed.
-        let measured =
-            compile::measure(spec, &[&spec.fit(row.design())?], Depth::Thorough)?.remove(0);
-        let needed = adopt::least_bound(spec.float(), &measured.map_err(anyhow::Error::msg)?);
+        let measured = compile::measure_thoroughly(spec, &spec.fit(row.design())?)?;
+        let needed = adopt::least_bound(spec.float(), &measured);
         if needed >= max_ulp.max(1.0) {
             println!(
                 "Passed over {}: a closer look calls for a bound of {needed:.2} ULP.",

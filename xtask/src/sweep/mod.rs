@@ -80,12 +80,13 @@ pub fn run(options: &Options) -> Result<()> {
     }
     row::mark_front(&mut rows);
 
+    let shipped = spec.fit(spec.shipped)?;
     let mut csv = csv::Writer::from_writer(Vec::new());
     rows.iter().try_for_each(|row| csv.serialize(row))?;
     for (file, text) in [
         ("sweep.json", serde_json::to_string_pretty(&rows)? + "\n"),
         ("sweep.csv", String::from_utf8(csv.into_inner()?)?),
-        ("sweep.html", page::html(&options.float, &rows, &spec.fit(spec.shipped)?.table)?),
+        ("sweep.html", page::html(&options.float, &rows, &shipped.table)?),
         ("sweep.svg", page::speed_against_accuracy(&rows)?),
     ] {
         let path = out.join(file);
@@ -95,5 +96,5 @@ pub fn run(options: &Options) -> Result<()> {
     println!("{}", crate::table(&row::HEADER).add_rows(rows.iter().map(Row::cells)));
     println!("{}", row::METHOD);
     println!("Wrote sweep.html, .json, .csv and .svg to {}", out.display());
-    choice::recommend(&spec, &rows, &options.limits)
+    choice::recommend(&spec, &shipped, &rows, &options.limits)
 }
