@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::accuracy::inputs;
-use crate::accuracy::reference::references;
+use crate::accuracy::reference::par_references;
 use crate::accuracy::search::{Findings, Search};
 use crate::float::Real;
 use crate::function::Function;
@@ -107,10 +107,7 @@ fn with_and_without_fma(library: &Library, mut run: impl FnMut()) -> Result<()> 
 fn sampled<T: Real>(function: &Function<T>, libraries: &[&Library]) -> Result<Vec<Worst<T>>> {
     let arguments =
         inputs::sorted([inputs::random(function, 2_000_000, 0), inputs::edges(function)].concat());
-    let truths: Vec<_> = arguments
-        .par_chunks(1 << 15)
-        .flat_map_iter(|run| references(function.exact, run))
-        .collect();
+    let truths = par_references(function.exact, &arguments);
     let worst = |library: &&Library| {
         let mut results = arguments.clone();
         let (evaluate, mut findings) = (export(library, "erfc_slice")?, Findings::default());

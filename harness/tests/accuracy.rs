@@ -3,12 +3,11 @@
 use std::sync::Mutex;
 
 use erfc_harness::accuracy::inputs;
-use erfc_harness::accuracy::reference::references;
+use erfc_harness::accuracy::reference::par_references;
 use erfc_harness::accuracy::search::Findings;
 use erfc_harness::float::Real;
 use erfc_harness::function::Function;
 use erfc_harness::{hold_vector_width, vector_widths};
-use rayon::prelude::*;
 
 /// The vector width is the whole process's.
 static WIDTH: Mutex<()> = Mutex::new(());
@@ -19,10 +18,7 @@ fn check<T: Real>() {
         let arguments = inputs::sorted(
             [inputs::random(&function, 20_000, 0), inputs::edges(&function), seams].concat(),
         );
-        let truths: Vec<_> = arguments
-            .par_chunks(4096)
-            .flat_map_iter(|run| references(function.exact, run))
-            .collect();
+        let truths = par_references(function.exact, &arguments);
 
         let _held = WIDTH.lock();
         for width in vector_widths() {

@@ -4,6 +4,7 @@
 //! are interpolated at Chebyshev nodes, and the interpolant is used only if it matches MPFR to
 //! [`TOLERANCE`] at the ends and the middle, where its error peaks.
 
+use rayon::prelude::*;
 use rug::Float;
 
 use super::exact::Exact;
@@ -57,6 +58,11 @@ pub fn references<T: Real>(exact: Exact, arguments: &[T]) -> Vec<Reference> {
         extend(exact, run, &mut found);
     }
     found
+}
+
+/// The same on all threads.
+pub fn par_references<T: Real>(exact: Exact, arguments: &[T]) -> Vec<Reference> {
+    arguments.par_chunks(1 << 14).flat_map_iter(|run| references(exact, run)).collect()
 }
 
 fn extend<T: Real>(exact: Exact, run: &[T], found: &mut Vec<Reference>) {
