@@ -139,7 +139,7 @@ fn thorough<T: Real>(library: &Library) -> Result<Worst<T>> {
                 // Closer to zero, both functions round to 1; further out, they do not use the table.
                 let rank = |x| T::nearest(x).rank();
                 let tiny = 2.0_f64.powi(-27);
-                for ranks in [rank(-16.0)..rank(-tiny), rank(tiny)..rank(16.0)] {
+                for ranks in [rank(-16.0)..rank(-tiny), rank(tiny)..rank(32.0)] {
                     findings = findings.merge(search.exhaustively(ranks));
                 }
             }
