@@ -1,0 +1,210 @@
+//! The functions of the expression language, applied to intervals and to series.
+
+use rug::Float;
+
+use crate::arithmetic::interval::{Interval, MpfrFunction};
+use crate::arithmetic::series::{self, Composition, Series};
+use crate::arithmetic::special;
+
+/// The smooth functions of one argument. `abs` and the inverse error functions are operations of
+/// their own, and the parser writes the other exponentials in terms of these.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Function {
+    Exp,
+    Expm1,
+    Log,
+    Log2,
+    Log10,
+    Log1p,
+    Sqrt,
+    Cbrt,
+    Sin,
+    Cos,
+    Tan,
+    Asin,
+    Acos,
+    Atan,
+    Sinh,
+    Cosh,
+    Tanh,
+    Asinh,
+    Acosh,
+    Atanh,
+    Erf,
+    Erfc,
+    Erfcx,
+    Gamma,
+    Lgamma,
+}
+
+use Function::*;
+
+impl Function {
+    /// Encloses the image of `x`.
+    fn image(self, x: &Interval) -> Interval {
+        let monotone: MpfrFunction = match self {
+            Exp => Float::exp_round,
+            Expm1 => Float::exp_m1_round,
+            Log => Float::ln_round,
+            Log2 => Float::log2_round,
+            Log10 => Float::log10_round,
+            Log1p => Float::ln_1p_round,
+            Sqrt => Float::sqrt_round,
+            Cbrt => Float::cbrt_round,
+            Asin => Float::asin_round,
+            Acos => Float::acos_round,
+            Atan => Float::atan_round,
+            Sinh => Float::sinh_round,
+            Tanh => Float::tanh_round,
+            Asinh => Float::asinh_round,
+            Acosh => Float::acosh_round,
+            Atanh => Float::atanh_round,
+            Erf => Float::erf_round,
+            Tan if !Cos.image(x).may_be_zero() => Float::tan_round,
+            Tan => return Interval::undefined(x.precision()),
+            Cosh => return x.abs().monotone(Float::cosh_round),
+            Sin => return wave(x, Float::sin_round, |x| Interval::of(Float::cos_round, x)),
+            Cos => return wave(x, Float::cos_round, |x| -Interval::of(Float::sin_round, x)),
+            Erfc => return x.between(special::erfc),
+            Erfcx => return x.between(special::erfcx),
+            Gamma | Lgamma => return self.gamma_image(x),
+        };
+        x.monotone(monotone)
+    }
+
+    /// The value at the low end, carried across `x` by the mean value theorem on ln |Γ|.
+    fn gamma_image(self, x: &Interval) -> Interval {
+        if !special::suits_gamma(x) {
+            return Interval::undefined(x.precision());
+        }
+        let mut change = Interval::new(x.precision(), 0, x.width());
+        if !x.is_point() {
+            change = &change * &x.monotone(Float::digamma_round);
+        }
+        if self == Gamma {
+            &Interval::of(Float::gamma_round, &x.lo) * &change.exp()
+        } else {
+            Interval::of(|x, round| x.ln_abs_gamma_round(round).1, &x.lo) + &change
+        }
+    }
+
+    /// The series of this function of `u`, from the differential equation that it obeys.
+    pub fn of_series(self, u: &[Interval], terms: usize) -> Series {
+        if u.len() == 1 || !u[0].is_finite() {
+            return with_unknown_slope(self.image(&u[0]), u.len());
+        }
+        if self == Erfcx {
+            return series::compose(special::erfcx_series(&u[0], terms), u, terms);
+        }
+        let value = self.image(&u[0]);
+        let precision = value.precision();
+        let integer = |n| Interval::integer(precision, n);
+        let du = series::derivative(u);
+        let du_over = |divisor: &[Interval]| series::divide(&du, divisor, terms - 1);
+        // a + b·u²
+        let quadratic = |a, b| {
+            let square = series::power(u, 2, terms);
+            series::add(&[integer(a)], &series::scale(&square, &integer(b)))
+        };
+        let du_over_root = |a, b| du_over(&Sqrt.of_series(&quadratic(a, b), terms));
+        let lgamma = |value| series::compose(special::lgamma_series(&u[0], value, terms), u, terms);
+        let slope = match self {
+            Log => du_over(u),
+            Log2 => du_over(&series::scale(u, &Log.image(&integer(2)))),
+            Log10 => du_over(&series::scale(u, &Log.image(&integer(10)))),
+            Log1p => du_over(&series::add(u, &[integer(1)])),
+            Asin => du_over_root(1, -1),
+            Acos => series::negate(&du_over_root(1, -1)),
+            Atan => du_over(&quadratic(1, 1)),
+            Asinh => du_over_root(1, 1),
+            Acosh => du_over_root(-1, 1),
+            Atanh => du_over(&quadratic(1, -1)),
+            Erf | Erfc => {
+                let sign = integer(if self == Erf { 1 } else { -1 });
+                let du = series::scale(&du, &(&sign * &special::erf_slope(precision)));
+                series::multiply(&Exp.of_series(&quadratic(0, -1), terms), &du, terms - 1)
+            }
+            Exp => return series::grow(value, &du, terms),
+            Expm1 => {
+                let mut series = Exp.of_series(u, terms);
+                series[0] = value;
+                return series;
+            }
+            Sqrt | Cbrt => {
+                let index = integer(if self == Sqrt { 2 } else { 3 });
+                return series::grow(value, &du_over(&series::scale(u, &index)), terms);
+            }
+            Sin | Cos | Sinh | Cosh => {
+                // y′ = u′g and g′ = ±u′y.
+                let (first_of_g, circular) = match self {
+                    Sin => (Cos.image(&u[0]), true),
+                    Cos => (-Sin.image(&u[0]), true),
+                    Sinh => (Cosh.image(&u[0]), false),
+                    _ => (Sinh.image(&u[0]), false),
+                };
+                return series::solve(value, &du, terms, |y| match y.len() - 1 {
+                    0 => first_of_g.clone(),
+                    k if circular => -series::convolve(y, &du, k - 1).over(k),
+                    k => series::convolve(y, &du, k - 1).over(k),
+                });
+            }
+            Tan | Tanh => {
+                let sign = integer(if self == Tan { 1 } else { -1 });
+                return series::solve(value, &du, terms, |y| match y.len() - 1 {
+                    0 => &y[0].powi(2) * &sign + &integer(1),
+                    k => &series::convolve(y, y, k) * &sign,
+                });
+            }
+            Gamma | Lgamma if value.is_undefined() => return vec![value],
+            Gamma => return series::grow(value, &series::derivative(&lgamma(integer(0))), terms),
+            Lgamma => return lgamma(value),
+            Erfcx => unreachable!("composed above"),
+        };
+        series::integral(value, slope, terms)
+    }
+}
+
+/// A series that is constant if the argument's was, and otherwise claims only its value.
+fn with_unknown_slope(value: Interval, argument_length: usize) -> Series {
+    let unknown = Interval::undefined(value.precision());
+    let mut series = vec![value, unknown];
+    series.truncate(argument_length);
+    series
+}
+
+/// The series of erfcinv(u), given that of v = ln u. In terms of v the equation is
+/// y′ = −(√π/2)·erfcx(y)·v′, where nothing cancels however small u is.
+pub fn erfcinv(u: &[Interval], v: &[Interval], terms: usize) -> Series {
+    let value = u[0].between(special::erfcinv);
+    if v.len() == 1 || !value.is_finite() {
+        return with_unknown_slope(value, v.len());
+    }
+    let divisor = -special::erf_slope(value.precision());
+    let slope = series::divide(&series::derivative(v), &[divisor], terms);
+    let mut erfcx = Composition::new(special::erfcx_series(&value, terms));
+    series::solve(value, &slope, terms, |y| erfcx.coefficient(y, y.len() - 1))
+}
+
+/// The image of `x` under sine or cosine.
+fn wave(x: &Interval, function: MpfrFunction, slope: fn(&Float) -> Interval) -> Interval {
+    let precision = x.precision();
+    if x.is_undefined() {
+        return x.clone();
+    }
+    // Below a width of π there is at most one turning point. MPFR would take as long to reduce a
+    // huge argument as to compute π to that many bits.
+    if x.log2_width() > 1.5 || x.log2_max() > 16384.0 {
+        return Interval::new(precision, -1, 1);
+    }
+    let mut image = x.monotone(function);
+    if !x.is_point() {
+        let (first, last) = (slope(&x.lo), slope(&x.hi));
+        if first.hi > 0 && last.lo < 0 {
+            image = image.hull(&Interval::integer(precision, 1));
+        }
+        if first.lo < 0 && last.hi > 0 {
+            image = image.hull(&Interval::integer(precision, -1));
+        }
+    }
+    image
+}

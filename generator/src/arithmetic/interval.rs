@@ -1,0 +1,404 @@
+//! Interval arithmetic with MPFR's directed rounding. Every proof rests on this file.
+
+use std::cmp::Ordering;
+use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
+
+use rug::Float;
+use rug::float::{Constant, Round, Special};
+use rug::ops::{AddAssignRound, AssignRound, DivAssignRound, MulAssignRound, Pow};
+
+use crate::arithmetic::real;
+
+/// The reals from `lo` to `hi`. An end may be infinite. A NaN at either end means that the value
+/// may not exist.
+#[derive(Clone, Debug)]
+pub struct Interval {
+    pub lo: Float,
+    pub hi: Float,
+}
+
+/// An MPFR function that rounds in place, such as `Float::exp_round`.
+pub type MpfrFunction = fn(&mut Float, Round) -> Ordering;
+
+impl Interval {
+    /// `lo` rounded down and `hi` rounded up.
+    pub fn new<L, H>(precision: u32, lo: L, hi: H) -> Self
+    where
+        Float: AssignRound<L, Round = Round, Ordering = Ordering>,
+        Float: AssignRound<H, Round = Round, Ordering = Ordering>,
+    {
+        Self {
+            lo: Float::with_val_round(precision, lo, Round::Down).0,
+            hi: Float::with_val_round(precision, hi, Round::Up).0,
+        }
+    }
+
+    pub fn point(precision: u32, x: &Float) -> Self {
+        Self::new(precision, x, x)
+    }
+
+    pub fn integer(precision: u32, n: i32) -> Self {
+        Self::new(precision, n, n)
+    }
+
+    pub fn pi(precision: u32) -> Self {
+        Self::new(precision, Constant::Pi, Constant::Pi)
+    }
+
+    pub fn undefined(precision: u32) -> Self {
+        Self::new(precision, Special::Nan, Special::Nan)
+    }
+
+    /// Encloses the number whose rounding to `value` compared with it as `rounding`.
+    pub fn around(value: Float, rounding: Ordering) -> Self {
+        let (mut lo, mut hi) = (value.clone(), value);
+        match rounding {
+            Ordering::Less => hi.next_up(),
+            Ordering::Greater => lo.next_down(),
+            Ordering::Equal => {}
+        }
+        Self { lo, hi }
+    }
+
+    /// Encloses `function(x)`, at the precision of `x`.
+    pub fn of(function: MpfrFunction, x: &Float) -> Self {
+        let mut value = x.clone();
+        let rounding = function(&mut value, Round::Nearest);
+        Self::around(value, rounding)
+    }
+
+    pub fn precision(&self) -> u32 {
+        self.lo.prec()
+    }
+
+    pub fn with_precision(&self, precision: u32) -> Self {
+        Self::new(precision, &self.lo, &self.hi)
+    }
+
+    pub fn is_undefined(&self) -> bool {
+        self.lo.is_nan() || self.hi.is_nan()
+    }
+
+    pub fn is_finite(&self) -> bool {
+        self.lo.is_finite() && self.hi.is_finite()
+    }
+
+    pub fn is_point(&self) -> bool {
+        self.lo == self.hi
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.lo.is_zero() && self.hi.is_zero()
+    }
+
+    pub fn may_be_zero(&self) -> bool {
+        !(self.lo > 0 || self.hi < 0)
+    }
+
+    pub fn contains(&self, x: &Float) -> bool {
+        self.lo <= *x && *x <= self.hi
+    }
+
+    pub fn middle(&self) -> Float {
+        Float::with_val(self.precision(), &self.lo + &self.hi) >> 1
+    }
+
+    pub fn width(&self) -> Float {
+        Float::with_val_round(53, &self.hi - &self.lo, Round::Up).0
+    }
+
+    /// log2 of the width, and +∞ unless both ends are finite.
+    pub fn log2_width(&self) -> f64 {
+        if self.is_finite() { real::log2(&self.width()) } else { f64::INFINITY }
+    }
+
+    /// log2 of the greatest magnitude, and +∞ unless both ends are finite.
+    pub fn log2_max(&self) -> f64 {
+        if self.is_finite() {
+            real::log2(&self.lo).max(real::log2(&self.hi))
+        } else {
+            f64::INFINITY
+        }
+    }
+
+    /// log2 of the least magnitude.
+    pub fn log2_min(&self) -> f64 {
+        if self.may_be_zero() {
+            f64::NEG_INFINITY
+        } else {
+            real::log2(&self.lo).min(real::log2(&self.hi))
+        }
+    }
+
+    /// A short number near the point that lies the given fraction of the way from `lo` to `hi`,
+    /// off by at most `leeway` of the width.
+    pub fn near(&self, fraction: f64, leeway: f64) -> Float {
+        let precision = self.lo.prec().max(self.hi.prec()).max(53) + 32;
+        let at = |fraction: f64| Float::with_val(precision, self.width() * fraction) + &self.lo;
+        real::simplest(&at(fraction - leeway), &at(fraction + leeway))
+    }
+
+    /// Two parts of comparable width. Kinks and 0/0 favour short numbers, so the cut does too.
+    pub fn halves(&self) -> [Self; 2] {
+        let cut = self.near(0.5, 0.24);
+        [(self.lo.clone(), cut.clone()), (cut, self.hi.clone())].map(|(lo, hi)| Self { lo, hi })
+    }
+
+    pub fn hull(self, other: &Self) -> Self {
+        if self.is_undefined() || other.is_undefined() {
+            return Self::undefined(self.precision());
+        }
+        let lo = if self.lo < other.lo { &self.lo } else { &other.lo };
+        let hi = if self.hi > other.hi { &self.hi } else { &other.hi };
+        Self::new(self.precision(), lo, hi)
+    }
+
+    /// Narrows this enclosure by another one of the same value.
+    pub fn intersect(&mut self, other: &Self) {
+        if other.lo > self.lo {
+            self.lo.assign_round(&other.lo, Round::Down);
+        }
+        if other.hi < self.hi {
+            self.hi.assign_round(&other.hi, Round::Up);
+        }
+    }
+
+    /// The image under a function that is monotone here, from enclosures of it at points.
+    pub fn between(&self, function: impl Fn(&Float) -> Self) -> Self {
+        let first = function(&self.lo);
+        if self.is_point() { first } else { first.hull(&function(&self.hi)) }
+    }
+
+    /// The image under an MPFR function that is monotone here.
+    pub fn monotone(&self, function: MpfrFunction) -> Self {
+        self.between(|x| Self::of(function, x))
+    }
+
+    pub fn abs(&self) -> Self {
+        if self.lo >= 0 {
+            self.clone()
+        } else if self.hi <= 0 {
+            -self.clone()
+        } else {
+            let mut both = (-self.clone()).hull(self);
+            both.lo.assign_round(0, Round::Down);
+            both
+        }
+    }
+
+    pub fn exp(&self) -> Self {
+        self.monotone(Float::exp_round)
+    }
+
+    pub fn sqrt(&self) -> Self {
+        self.monotone(Float::sqrt_round)
+    }
+
+    pub fn powi(&self, n: u32) -> Self {
+        let base = if n.is_multiple_of(2) { &self.abs() } else { self };
+        Self::new(self.precision(), (&base.lo).pow(n), (&base.hi).pow(n))
+    }
+
+    /// A power of a base that is not negative, which is monotone in each argument.
+    pub fn pow(&self, exponent: &Self) -> Self {
+        if self.lo < 0 || self.is_undefined() || exponent.is_undefined() {
+            return Self::undefined(self.precision());
+        }
+        self.between(|base| {
+            exponent.between(|exponent| {
+                let base = base.as_abs();
+                let power = (&*base).pow(exponent);
+                let (value, rounding) =
+                    Float::with_val_round(self.precision(), power, Round::Nearest);
+                Self::around(value, rounding)
+            })
+        })
+    }
+
+    pub fn times(mut self, n: usize) -> Self {
+        self.lo.mul_assign_round(n as u32, Round::Down);
+        self.hi.mul_assign_round(n as u32, Round::Up);
+        self
+    }
+
+    pub fn over(mut self, n: usize) -> Self {
+        self.lo.div_assign_round(n as u32, Round::Down);
+        self.hi.div_assign_round(n as u32, Round::Up);
+        self
+    }
+
+    /// `self = a * b`, without allocating.
+    pub fn assign_product(&mut self, a: &Self, b: &Self) {
+        // 1 if nowhere negative, -1 if nowhere positive, and otherwise 0.
+        let sign = |x: &Self| match (x.lo.cmp0(), x.hi.cmp0()) {
+            (Some(Ordering::Greater | Ordering::Equal), Some(_)) => 1,
+            (Some(_), Some(Ordering::Less | Ordering::Equal)) => -1,
+            _ => 0,
+        };
+        let (lo, hi) = match (sign(a), sign(b)) {
+            (1, 1) => (&a.lo * &b.lo, &a.hi * &b.hi),
+            (1, -1) => (&a.hi * &b.lo, &a.lo * &b.hi),
+            (1, _) => (&a.hi * &b.lo, &a.hi * &b.hi),
+            (-1, 1) => (&a.lo * &b.hi, &a.hi * &b.lo),
+            (-1, -1) => (&a.hi * &b.hi, &a.lo * &b.lo),
+            (-1, _) => (&a.lo * &b.hi, &a.lo * &b.lo),
+            (_, 1) => (&a.lo * &b.hi, &a.hi * &b.hi),
+            (_, -1) => (&a.hi * &b.lo, &a.lo * &b.lo),
+            _ => {
+                let precision = self.precision();
+                let by_lo = Self::new(precision, &a.lo * &b.hi, &a.lo * &b.lo);
+                *self = by_lo.hull(&Self::new(precision, &a.hi * &b.lo, &a.hi * &b.hi));
+                return;
+            }
+        };
+        self.lo.assign_round(lo, Round::Down);
+        self.hi.assign_round(hi, Round::Up);
+    }
+
+    /// Σ aᵢbᵢ.
+    pub fn dot<'a>(precision: u32, pairs: impl Iterator<Item = (&'a Self, &'a Self)>) -> Self {
+        let mut sum = Self::integer(precision, 0);
+        let mut product = sum.clone();
+        for (a, b) in pairs {
+            product.assign_product(a, b);
+            sum += &product;
+        }
+        sum
+    }
+}
+
+impl AddAssign<&Interval> for Interval {
+    fn add_assign(&mut self, other: &Self) {
+        self.lo.add_assign_round(&other.lo, Round::Down);
+        self.hi.add_assign_round(&other.hi, Round::Up);
+    }
+}
+
+impl Add<&Interval> for Interval {
+    type Output = Self;
+    fn add(mut self, other: &Self) -> Self {
+        self += other;
+        self
+    }
+}
+
+impl Neg for Interval {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self { lo: -self.hi, hi: -self.lo }
+    }
+}
+
+impl Sub<&Interval> for Interval {
+    type Output = Self;
+    fn sub(self, other: &Self) -> Self {
+        -(-self + other)
+    }
+}
+
+impl Mul for &Interval {
+    type Output = Interval;
+    fn mul(self, other: Self) -> Interval {
+        let mut product = Interval::integer(self.precision(), 0);
+        product.assign_product(self, other);
+        product
+    }
+}
+
+impl Div for &Interval {
+    type Output = Interval;
+    /// A divisor that only ends at zero gives an infinite end.
+    fn div(self, divisor: Self) -> Interval {
+        if divisor.lo >= 0 && divisor.hi > 0 {
+            // The absolute value turns −0 into +0.
+            let (least, most) = (&*divisor.lo.as_abs(), &divisor.hi);
+            Interval::new(
+                self.precision(),
+                &self.lo / if self.lo < 0 { least } else { most },
+                &self.hi / if self.hi > 0 { least } else { most },
+            )
+        } else if divisor.lo < 0 && divisor.hi <= 0 {
+            -(self / &-divisor.clone())
+        } else {
+            Interval::undefined(self.precision())
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::arithmetic::function::Function::*;
+    use crate::expression::parser;
+
+    /// A coarse interval, so that a rounding in the wrong direction shows, and a point of it.
+    fn random_pair(random: &mut fastrand::Rng) -> (Interval, Float) {
+        let mut number = || {
+            Float::with_val(20, if random.u8(..8) == 0 { 0.0 } else { 8.0 * random.f64() - 4.0 })
+        };
+        let (a, b) = (number(), number());
+        let interval = Interval::point(20, &a).hull(&Interval::point(20, &b));
+        let share = random.choice([0.0, 1.0, 0.5, 0.1, 0.8]).unwrap();
+        (interval, (Float::with_val(300, &b) - &a) * share + a)
+    }
+
+    fn assert_encloses(interval: &Interval, exact: &Float) {
+        assert!(interval.is_undefined() || interval.contains(exact), "{interval:?} lacks {exact}");
+    }
+
+    #[test]
+    fn arithmetic_encloses_the_exact_result() {
+        let mut random = fastrand::Rng::with_seed(6);
+        for _ in 0..20_000 {
+            let ((a, x), (b, y)) = (random_pair(&mut random), random_pair(&mut random));
+            assert!((a.clone() + &b).contains(&(x.clone() + &y)));
+            assert!((a.clone() - &b).contains(&(x.clone() - &y)));
+            assert!((&a * &b).contains(&(x.clone() * &y)));
+            assert!(a.abs().contains(&x.clone().abs()));
+            assert!(a.clone().times(7).over(3).contains(&(x.clone() * 7 / 3)));
+            assert!((2..4).all(|n| a.powi(n).contains(&x.clone().pow(n))));
+            assert!(a.abs().pow(&b).contains(&x.clone().abs().pow(&y)));
+            if !y.is_zero() {
+                assert_encloses(&(&a / &b), &(x / y));
+            }
+        }
+    }
+
+    #[test]
+    fn functions_enclose_the_exact_result() {
+        let mut random = fastrand::Rng::with_seed(7);
+        for _ in 0..2000 {
+            let (a, x) = random_pair(&mut random);
+            let lgamma = x.clone().ln_abs_gamma().0;
+            let exact =
+                [Float::sin, Float::cos, Float::tan, Float::cosh, Float::erfc, Float::gamma]
+                    .map(|f| f(x.clone()));
+            for (function, exact) in [Lgamma, Sin, Cos, Tan, Cosh, Erfc, Gamma]
+                .into_iter()
+                .zip([lgamma].iter().chain(&exact))
+            {
+                assert_encloses(&function.of_series(std::slice::from_ref(&a), 1)[0], exact);
+            }
+        }
+    }
+
+    /// The remainders rest on this.
+    #[test]
+    fn coefficients_over_a_span_enclose_those_at_its_points() {
+        let span = Interval::new(53, 0.25, 0.5);
+        for text in
+            ["sin(x-0.25)/(x-0.25)", "erfcinv(x^2)", "gamma(x^2+1)", "erfcx(9/x)", "x^x/tanh(x)"]
+        {
+            let expression = parser::function(text).unwrap();
+            let over = expression.expand(&span.lo, &span, 8, 127).over;
+            assert!(over.len() >= 8 && over.iter().all(Interval::is_finite), "{text}");
+            for x in [0.26, 0.4, 0.5].map(real::exact) {
+                let at = expression.expand(&x, &Interval::point(53, &x), 8, 511).at;
+                assert!(
+                    over.iter().zip(at).all(|(over, at)| over.contains(&at.middle())),
+                    "{text}"
+                );
+            }
+        }
+    }
+}

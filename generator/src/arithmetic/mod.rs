@@ -1,0 +1,10 @@
+//! Intervals, series, special functions and machine formats.
+
+mod format;
+pub mod function;
+pub mod interval;
+pub mod polynomial;
+pub mod real;
+pub mod series;
+pub mod show;
+pub mod special;

@@ -1,0 +1,85 @@
+//! Polynomials on [−1, 1] in f64, with an exponent and a rigorous error of their own.
+
+use rug::{Float, float::Round};
+
+use crate::arithmetic::interval::Interval;
+
+/// Covers the rounding of any short sum or product of positive f64 numbers.
+pub const SAFETY: f64 = 1.0 + 1e-12;
+/// Covers underflow, since the largest coefficient is scaled to about 1.
+const UNDERFLOW: f64 = 1e-290;
+
+/// For |t| ≤ 1, the function described lies within `error`·2^`exponent` of both the exact and the
+/// computed value of Σ `coefficients[k]`·tᵏ·2^`exponent`.
+#[derive(Clone, Debug)]
+pub struct Polynomial {
+    pub coefficients: Vec<f64>,
+    pub error: f64,
+    pub exponent: i32,
+}
+
+impl Polynomial {
+    pub fn one() -> Self {
+        Self { coefficients: vec![1.0], error: 0.0, exponent: 0 }
+    }
+
+    /// From finite enclosures of the coefficients.
+    pub fn enclosing(exact: &[Interval]) -> Self {
+        let ends = exact.iter().flat_map(|c| [&c.lo, &c.hi]);
+        let Some(exponent) = ends.filter_map(Float::get_exp).max() else {
+            return Self { coefficients: vec![0.0], ..Self::one() };
+        };
+        let scaled = |x: &Float, round| {
+            let (fraction, own) = x.to_f64_exp_round(round);
+            libm::scalbn(fraction, own.saturating_sub(exponent))
+        };
+        let mut error = UNDERFLOW;
+        let middles = exact.iter().map(|c| {
+            let (lo, hi) = (scaled(&c.lo, Round::Down), scaled(&c.hi, Round::Up));
+            error += hi - lo;
+            lo.midpoint(hi)
+        });
+        let coefficients = middles.collect();
+        Self { coefficients, error, exponent }.with_rounding()
+    }
+
+    /// Adds the error of Horner's rule: two roundings a step, each of at most half an epsilon.
+    fn with_rounding(mut self) -> Self {
+        self.error =
+            (self.error + self.coefficients.len() as f64 * f64::EPSILON * self.norm()) * SAFETY;
+        self
+    }
+
+    /// Σ |cₖ|, which bounds the values.
+    pub fn norm(&self) -> f64 {
+        self.coefficients.iter().map(|c| c.abs()).sum()
+    }
+
+    /// A bound on the second derivative.
+    pub fn curvature(&self) -> f64 {
+        let terms = self.coefficients.iter().enumerate().skip(2);
+        terms.map(|(k, c)| (k * (k - 1)) as f64 * c.abs()).sum::<f64>() * SAFETY
+    }
+
+    pub fn at(&self, t: f64) -> f64 {
+        self.coefficients.iter().rev().fold(0.0, |sum, c| sum * t + c)
+    }
+
+    pub fn negate(&mut self) {
+        self.coefficients.iter_mut().for_each(|c| *c = -*c);
+    }
+
+    pub fn times(&self, other: &Self) -> Self {
+        let mut coefficients = vec![0.0; self.coefficients.len() + other.coefficients.len() - 1];
+        for (i, a) in self.coefficients.iter().enumerate() {
+            for (sum, b) in coefficients[i..].iter_mut().zip(&other.coefficients) {
+                *sum += a * b;
+            }
+        }
+        let (a, b) = (self.norm(), other.norm());
+        let rounding = coefficients.len() as f64 * f64::EPSILON * a * b;
+        let error = self.error * (b + other.error) + other.error * a + rounding;
+        let exponent = self.exponent.saturating_add(other.exponent);
+        Self { coefficients, error, exponent }.with_rounding()
+    }
+}

@@ -1,0 +1,193 @@
+//! Enclosures of the special functions that MPFR lacks, or is slow at.
+
+use rug::{Float, float::Round};
+
+use crate::arithmetic::interval::Interval;
+use crate::arithmetic::real;
+use crate::arithmetic::series::Series;
+
+/// 2/√π, the slope of erf at zero.
+pub fn erf_slope(precision: u32) -> Interval {
+    &Interval::integer(precision, 2) / &Interval::pi(precision).sqrt()
+}
+
+/// Whether Laplace's continued fraction beats the Taylor series of erf.
+fn in_tail(x: &Float) -> bool {
+    *x > (f64::from(x.prec()) / 4.0).sqrt()
+}
+
+/// exp(x²), with x² exact.
+fn exp_square(x: &Float) -> Interval {
+    let square = Float::with_val(2 * x.prec(), x.square_ref());
+    let (value, rounding) = Float::with_val_round(x.prec(), square.exp_ref(), Round::Nearest);
+    Interval::around(value, rounding)
+}
+
+pub fn erfc(x: &Float) -> Interval {
+    if in_tail(x) {
+        return &erfcx(x) / &exp_square(x);
+    }
+    // 1 − erf(x) cancels about x²·log2(e) bits.
+    let positive = x.to_f64().max(0.0);
+    let precision = x.prec() + (1.5 * positive * positive) as u32 + 8;
+    let erf = Interval::of(Float::erf_round, &Float::with_val(precision, x));
+    (Interval::integer(precision, 1) - &erf).with_precision(x.prec())
+}
+
+pub fn erfcx(x: &Float) -> Interval {
+    erfcx_about(x, 1).swap_remove(0)
+}
+
+/// Taylor coefficients of erfcx about every point of `x`. Each is monotone, because erfcx is a
+/// Laplace transform of a positive function, so the two ends enclose it.
+pub fn erfcx_series(x: &Interval, terms: usize) -> Series {
+    let first = erfcx_about(&x.lo, terms);
+    if x.is_point() {
+        return first;
+    }
+    let ends = first.into_iter().zip(erfcx_about(&x.hi, terms));
+    ends.map(|(lo, hi)| lo.hull(&hi)).collect()
+}
+
+/// From y′ = 2xy − 2/√π, the coefficients obey k·aₖ = 2x·aₖ₋₁ + 2aₖ₋₂, with a₋₁ = −1/√π.
+fn erfcx_about(x: &Float, terms: usize) -> Series {
+    let before_first = |precision| -erf_slope(precision).over(2);
+    if in_tail(x) {
+        let mut coefficient = before_first(x.prec());
+        let next = |tail: &Interval| {
+            coefficient = -(&coefficient / tail);
+            coefficient.clone()
+        };
+        return laplace_tails(x, terms).iter().map(next).collect();
+    }
+    // Upwards, the recurrence cancels up to log2(2x²) bits a step.
+    let lost = (terms - 1) as f64 * (2.0 * real::log2(x) + 1.0).clamp(0.0, 12.0);
+    let wide = Interval::point(x.prec() + lost as u32, x);
+    let mut series = vec![before_first(wide.precision()), &erfc(&wide.lo) * &exp_square(&wide.lo)];
+    for k in 1..terms {
+        series.push((&wide * &series[k] + &series[k - 1]).times(2).over(k));
+    }
+    series[1..].iter().map(|c| c.with_precision(x.prec())).collect()
+}
+
+/// The first tails Tₖ = x + ((k + 1)/2)/Tₖ₊₁ of Laplace's continued fraction, which are the ratios
+/// −aₖ₋₁/aₖ. Every tail is at least x, so a start from [x, ∞] encloses them at any depth. The depth
+/// only sets the width.
+fn laplace_tails(x: &Float, count: usize) -> Series {
+    let precision = x.prec();
+    let (rough, mut depth, mut bits) = (x.to_f64().min(1e100), count + 1, 0.0);
+    while bits < f64::from(precision) {
+        let sum = (rough * rough + 2.0 * depth as f64).sqrt() + rough;
+        bits += libm::log2(sum * sum / (2.0 * depth as f64));
+        depth += 1;
+    }
+    let x = Interval::point(precision, x);
+    let mut tails = vec![Interval::new(precision, &x.lo, f64::INFINITY)];
+    for k in (1..=depth).rev() {
+        let (half, tail) = (k as f64 / 2.0, &tails[depth - k]);
+        tails.push(Interval::new(precision, half / &tail.hi, half / &tail.lo) + &x);
+    }
+    tails.into_iter().rev().take(count).collect()
+}
+
+pub fn erfcinv(u: &Float) -> Interval {
+    let precision = u.prec();
+    if !(*u > 0 && *u < 2) {
+        return Interval::undefined(precision);
+    }
+    if *u == 1 {
+        return Interval::integer(precision, 0);
+    }
+    if *u > 1 {
+        // 2 − u is exact, by Sterbenz's lemma.
+        return -erfcinv(&Float::with_val(precision, 2 - u));
+    }
+    // Newton's method on ln erfc(y) = ln u. The left side is concave, so any start converges.
+    let guarded = precision + 32;
+    let target = Float::with_val(guarded, u.ln_ref());
+    let slope = erf_slope(guarded).lo;
+    let mut y = Float::with_val(guarded, rough_erfcinv(target.to_f64()));
+    let size = real::log2(&y).max(0.0);
+    for _ in 0..32 {
+        let scaled = erfcx(&y).lo;
+        let excess = scaled.clone().ln() - y.clone().square() - &target;
+        let step = excess * scaled / &slope;
+        y += &step;
+        if real::log2(&step) < -f64::from(guarded) / 2.0 {
+            break;
+        }
+    }
+    let margin = real::power_of_two(size as i32 - precision as i32);
+    let root = Interval::new(guarded, &y - &margin, &y + &margin);
+    if erfc(&root.lo).lo >= *u && erfc(&root.hi).hi <= *u {
+        root.with_precision(precision)
+    } else {
+        Interval::undefined(precision)
+    }
+}
+
+/// A start for the y ≥ 0 that has ln erfc(y) = `logarithm`.
+fn rough_erfcinv(logarithm: f64) -> f64 {
+    let root_pi = std::f64::consts::PI.sqrt();
+    (0..6).fold((-logarithm).sqrt(), |y, _| {
+        let scaled = if y < 25.0 {
+            libm::erfc(y) * libm::exp(y * y)
+        } else {
+            1.0 / (root_pi * (y + 0.5 / (y + 1.0 / (y + 1.5 / y))))
+        };
+        y + (libm::log(scaled) - y * y - logarithm) * scaled * root_pi / 2.0
+    })
+}
+
+/// Whether `x` holds no pole of Γ, and is not so far below zero that [`lgamma_series`] would take
+/// too long. Digamma rises on such an interval.
+pub fn suits_gamma(x: &Interval) -> bool {
+    x.is_finite() && (x.lo > 0 || (x.lo > -10_000 && x.lo.clone().ceil() > x.hi))
+}
+
+/// The Taylor coefficients of ln |Γ| about every point of an `x` that suits Γ, given the first.
+///
+/// Coefficient k ≥ 2 is (−1)^k ζ(k, x)/k. Hurwitz's ζ comes from the Euler–Maclaurin formula, whose
+/// remainder lies between zero and the first term left out, since t^−k is completely monotone.
+pub fn lgamma_series(x: &Interval, value: Interval, terms: usize) -> Series {
+    let precision = x.precision();
+    let integer = |n: usize| Interval::integer(precision, n as i32);
+    let mut series = vec![value, x.monotone(Float::digamma_round)];
+    let mut sums = vec![integer(0); terms];
+    let mut shifted = x.clone();
+    while shifted.lo < precision / 2 + terms as u32 {
+        let inverse = &integer(1) / &shifted;
+        let mut power = inverse.clone();
+        for sum in sums.iter_mut().skip(2) {
+            power = &power * &inverse;
+            *sum += &power;
+        }
+        shifted += &integer(1);
+    }
+    let inverse = &integer(1) / &shifted;
+    // B₂ⱼ/(2j)!/a^2j = −2ζ(2j)·(−1/(2πa)²)^j, for a = `shifted`.
+    let ratio = -(&inverse / &Interval::pi(precision).times(2)).powi(2);
+    let mut power = -integer(2);
+    let bernoulli: Series = (1..=precision / 4)
+        .map(|j| {
+            power = &power * &ratio;
+            &power * &Interval::new(precision, Float::zeta_u(2 * j), Float::zeta_u(2 * j))
+        })
+        .collect();
+    for (k, sum) in sums.into_iter().enumerate().skip(2) {
+        let mut tail = integer(1).over(k - 1) + &inverse.clone().over(2);
+        let mut rising = integer(k);
+        for (j, factor) in bernoulli.iter().enumerate() {
+            let term = factor * &rising;
+            if j + 1 == bernoulli.len() || term.log2_max() < -f64::from(precision) {
+                tail += &term.hull(&integer(0));
+                break;
+            }
+            tail += &term;
+            rising = rising.times((k + 2 * j + 1) * (k + 2 * j + 2));
+        }
+        let size = (sum + &(&tail * &inverse.powi(k as u32 - 1))).over(k);
+        series.push(if k % 2 == 0 { size } else { -size });
+    }
+    series
+}

@@ -1,0 +1,309 @@
+//! Taylor coefficients of an expression, at a point and over an interval around it.
+//!
+//! The first give a polynomial, and the second bound Lagrange's remainder for it.
+
+use rug::Float;
+
+use crate::arithmetic::function::{self, Function};
+use crate::arithmetic::interval::Interval;
+use crate::arithmetic::real;
+use crate::arithmetic::series::{self, Series};
+use crate::expression::{Expression, Operation};
+
+/// The working precision is never raised past this to overcome cancellation.
+pub const MAX_PRECISION: u32 = 4095;
+/// The highest order of 0/0 that is divided out.
+const MAX_CANCELLED: usize = 128;
+
+#[derive(Clone, Debug)]
+pub struct Jet {
+    /// The coefficients about the origin.
+    pub at: Series,
+    /// Enclosures of the coefficients about every point of the span.
+    pub over: Series,
+    /// How many coefficients are known. It is 1 where the function may not be smooth.
+    pub terms: usize,
+}
+
+impl Expression {
+    /// Expands about `origin`, which lies in `span`.
+    pub fn expand(&self, origin: &Float, span: &Interval, terms: usize, precision: u32) -> Jet {
+        self.expand_with_spare(origin, span, terms, precision).0
+    }
+
+    /// Whether a 0/0 at `x` divides out.
+    pub fn is_removable_at(&self, x: &Float) -> bool {
+        let (jet, spare) = self.expand_with_spare(x, &Interval::point(x.prec(), x), 1, 127);
+        spare > 0 && jet.at[0].is_finite()
+    }
+
+    /// The expansion, and how many more terms it had to start with to make up for 0/0.
+    fn expand_with_spare(
+        &self,
+        origin: &Float,
+        span: &Interval,
+        terms: usize,
+        precision: u32,
+    ) -> (Jet, usize) {
+        let ends = span.lo.prec().max(span.hi.prec());
+        let precision = precision.max(origin.prec()).max(ends);
+        // Over a span, the width of x swamps the last word of precision, unless the span is narrow.
+        let is_wide = span.log2_max() - span.log2_width() < f64::from(precision) - 96.0;
+        let span =
+            span.with_precision(if is_wide { (precision - 64).max(ends) } else { precision });
+        let origin = Interval::point(precision, origin);
+        let mut spare = 0;
+        loop {
+            let mut expansion = Expansion {
+                offsets: span.clone() - &origin,
+                origin: &origin,
+                span: &span,
+                terms: terms + spare,
+                cancelled: 0,
+                jets: Vec::with_capacity(self.operations.len()),
+            };
+            let jet = expansion.run(&self.operations);
+            let is_complete = jet.terms >= terms && !jet.at[0].is_undefined();
+            if is_complete || expansion.cancelled <= spare || spare >= MAX_CANCELLED {
+                return (jet, spare);
+            }
+            spare = expansion.cancelled.min(MAX_CANCELLED);
+        }
+    }
+
+    /// A rough cost of one expansion, in products of short intervals.
+    pub fn cost(&self, terms: usize, precision: u32) -> f64 {
+        use Function::{Erfcx, Gamma, Lgamma};
+        let square = (terms * terms) as f64;
+        let products = |operation: &Operation| match operation {
+            Operation::Call(Erfcx | Gamma | Lgamma, _) | Operation::Erfcinv(..) => {
+                4000.0 + square * (4.0 + terms as f64 / 6.0)
+            }
+            Operation::Power(_, n) if self.literal(*n).is_some_and(|n| *n.as_abs() < 64) => {
+                100.0 + square / 4.0
+            }
+            // A high power takes a squaring for each bit of its exponent.
+            Operation::Power(_, n) => {
+                let bits = self.literal(*n).map_or(1.0, |n| real::log2(n).min(20.0));
+                bits * (400.0 + square)
+            }
+            Operation::Call(..) => 400.0 + square,
+            Operation::Multiply(..) | Operation::Divide(..) => 10.0 + square / 2.0,
+            _ => terms as f64,
+        };
+        let words = f64::from(precision) / 128.0;
+        self.operations.iter().map(products).sum::<f64>() * words * words.sqrt()
+    }
+
+    /// The coefficients about `center`, if this is a polynomial with at most `length` of them and
+    /// all are short binary numbers.
+    pub fn as_polynomial(&self, center: f64, length: usize) -> Option<Vec<Float>> {
+        let is_call = |step: &Operation| {
+            matches!(step, Operation::Call(..) | Operation::Erfcinv(..) | Operation::Abs(_))
+        };
+        if self.operations.iter().any(is_call) {
+            return None;
+        }
+        // A series ends early only if its coefficients are zero about every point.
+        let center = real::exact(center);
+        let jet = self.expand(&center, &Interval::point(53, &center), length + 1, 255);
+        let is_exact =
+            jet.terms > length && jet.at.len() <= length && jet.at.iter().all(Interval::is_point);
+        is_exact.then(|| jet.at.into_iter().map(|c| c.lo).collect())
+    }
+
+    /// Encloses the value at `x`, raising the precision until `suffices` or the limit is reached.
+    pub fn value_until(&self, x: &Float, suffices: impl Fn(&Interval) -> bool) -> Interval {
+        let mut precision = 127;
+        loop {
+            let span = Interval::point(x.prec(), x);
+            let value = self.expand(x, &span, 1, precision).at.swap_remove(0);
+            if suffices(&value) || precision >= MAX_PRECISION {
+                return value;
+            }
+            precision = 2 * precision + 1;
+        }
+    }
+
+    /// Encloses the value at `x`, to `bits` significant bits if that can be done.
+    pub fn value(&self, x: &Float, bits: f64) -> Interval {
+        self.value_until(x, |y| y.is_finite() && y.log2_width() <= y.log2_min() - bits)
+    }
+}
+
+struct Expansion<'a> {
+    origin: &'a Interval,
+    span: &'a Interval,
+    /// The span, measured from the origin.
+    offsets: Interval,
+    terms: usize,
+    /// How many terms were used up by dividing out 0/0.
+    cancelled: usize,
+    jets: Vec<Jet>,
+}
+
+impl Expansion<'_> {
+    fn run(&mut self, operations: &[Operation]) -> Jet {
+        for operation in operations {
+            let mut jet = self.evaluate(operation);
+            if !jet.over.iter().chain(&jet.at).all(Interval::is_finite) {
+                jet.terms = 1;
+            }
+            jet.at.truncate(jet.terms);
+            jet.over.truncate(jet.terms);
+            self.jets.push(jet);
+        }
+        let last = self.jets.len() - 1;
+        self.tighten(last);
+        self.jets.swap_remove(last)
+    }
+
+    fn evaluate(&mut self, operation: &Operation) -> Jet {
+        let precision = self.origin.precision();
+        match *operation {
+            Operation::X => Jet {
+                at: vec![self.origin.clone(), Interval::integer(precision, 1)],
+                over: vec![self.span.clone(), Interval::integer(self.span.precision(), 1)],
+                terms: self.terms,
+            },
+            Operation::Pi => self.constant(Interval::pi(precision)),
+            Operation::Binary(ref value) => self.constant(Interval::point(precision, value)),
+            Operation::Decimal(ref digits) => {
+                let parsed = || Float::parse(digits).expect("the parser has read it");
+                self.constant(Interval::new(precision, parsed(), parsed()))
+            }
+            Operation::Negate(a) => self.jets[a].map(|a, _| series::negate(a)),
+            Operation::Add(a, b) => self.jets[a].zip(&self.jets[b], |a, b, _| series::add(a, b)),
+            Operation::Subtract(a, b) => {
+                self.jets[a].zip(&self.jets[b], |a, b, _| series::add(a, &series::negate(b)))
+            }
+            Operation::Multiply(a, b) => self.jets[a].zip(&self.jets[b], series::multiply),
+            Operation::Divide(a, b) => self.divide(a, b),
+            Operation::Power(a, b) => {
+                self.tighten(a);
+                self.jets[a].zip(&self.jets[b], power)
+            }
+            Operation::Abs(a) => {
+                self.tighten(a);
+                self.jets[a].abs()
+            }
+            Operation::Call(function, a) => {
+                self.tighten(a);
+                self.jets[a].map(|a, terms| function.of_series(a, terms))
+            }
+            Operation::Erfcinv(a, logarithm) => {
+                self.tighten(a);
+                self.jets[a].zip(&self.jets[logarithm], function::erfcinv)
+            }
+        }
+    }
+
+    fn constant(&self, value: Interval) -> Jet {
+        Jet {
+            over: vec![value.with_precision(self.span.precision())],
+            at: vec![value],
+            terms: self.terms,
+        }
+    }
+
+    /// Applies the mean value theorem to each coefficient, from the highest down. This undoes most
+    /// of the widening that comes from x appearing more than once.
+    fn tighten(&mut self, position: usize) {
+        let Jet { at, over, .. } = &mut self.jets[position];
+        for k in (1..over.len().min(at.len())).rev() {
+            let enclosure = (&over[k] * &self.offsets).times(k) + &at[k - 1];
+            over[k - 1].intersect(&enclosure);
+        }
+    }
+
+    /// Divides out any zeros at the origin that both sides are known to have.
+    ///
+    /// If u has a zero of order k at the origin, coefficient n of u/tᵏ about any point of the span
+    /// is an average of coefficient n + k of u over the span (Hermite–Genocchi). So both series
+    /// just move down by k places.
+    fn divide(&mut self, a: usize, b: usize) -> Jet {
+        self.tighten(a);
+        self.tighten(b);
+        let (a, b) = (&self.jets[a], &self.jets[b]);
+        let terms = a.terms.min(b.terms);
+        let vanishes = |jet: &Jet, k| jet.at.get(k).is_none_or(Interval::is_zero);
+        let order = (0..terms).take_while(|&k| vanishes(a, k) && vanishes(b, k)).count();
+        // No number of further terms would help with a divisor that is the constant zero.
+        if b.at.len() > 1 || terms == 1 {
+            self.cancelled += order;
+        }
+        if order == 0 || order == terms {
+            return a.zip(b, series::divide);
+        }
+        a.lowered(order).zip(&b.lowered(order), series::divide)
+    }
+}
+
+impl Jet {
+    fn map(&self, operation: impl Fn(&[Interval], usize) -> Series) -> Self {
+        self.zip(self, |a, _, terms| operation(a, terms))
+    }
+
+    fn zip(
+        &self,
+        other: &Self,
+        operation: impl Fn(&[Interval], &[Interval], usize) -> Series,
+    ) -> Self {
+        let terms = self.terms.min(other.terms);
+        let apply = |a: &[Interval], b: &[Interval]| {
+            if a[0].is_undefined() || b[0].is_undefined() {
+                return vec![Interval::undefined(a[0].precision())];
+            }
+            operation(&a[..terms.min(a.len())], &b[..terms.min(b.len())], terms)
+        };
+        let at = apply(&self.at, &other.at);
+        let is_exact = |jet: &Self| {
+            let mut pairs = jet.at.iter().zip(&jet.over);
+            jet.at.len() == jet.over.len() && pairs.all(|(a, b)| a.lo == b.lo && a.hi == b.hi)
+        };
+        let over = if is_exact(self) && is_exact(other) {
+            at.iter().map(|c| c.with_precision(self.over[0].precision())).collect()
+        } else {
+            apply(&self.over, &other.over)
+        };
+        Self { at, over, terms }
+    }
+
+    fn lowered(&self, order: usize) -> Self {
+        let lower = |series: &Series| match series.get(order..) {
+            Some(rest @ [_, ..]) => rest.to_vec(),
+            _ => vec![Interval::integer(series[0].precision(), 0)],
+        };
+        Self { at: lower(&self.at), over: lower(&self.over), terms: self.terms - order }
+    }
+
+    fn abs(&self) -> Self {
+        if self.over[0].lo >= 0 {
+            self.clone()
+        } else if self.over[0].hi <= 0 {
+            self.map(|a, _| series::negate(a))
+        } else {
+            Self { terms: 1, ..self.map(|a, _| vec![a[0].abs()]) }
+        }
+    }
+}
+
+fn power(base: &[Interval], exponent: &[Interval], terms: usize) -> Series {
+    if let [n] = exponent
+        && n.is_point()
+        && n.lo.is_integer()
+        && n.log2_max() < 20.0
+    {
+        let power = series::power(base, n.lo.to_f64().abs() as u32, terms);
+        if n.lo >= 0 {
+            return power;
+        }
+        return series::divide(&[Interval::integer(n.precision(), 1)], &power, terms);
+    }
+    let value = base[0].pow(&exponent[0]);
+    if base.len() == 1 && exponent.len() == 1 {
+        return vec![value];
+    }
+    let logarithm = series::multiply(&Function::Log.of_series(base, terms), exponent, terms);
+    series::grow(value, &series::derivative(&logarithm), terms)
+}

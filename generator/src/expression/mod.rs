@@ -1,0 +1,69 @@
+//! An expression in x, as a list of operations that refer to earlier ones.
+
+mod constant;
+pub mod jet;
+pub mod parser;
+
+use rug::Float;
+
+use crate::arithmetic::function::Function;
+use crate::arithmetic::real;
+
+/// An operation. Its operands are positions in the list.
+#[derive(Clone, Debug)]
+pub enum Operation {
+    X,
+    Pi,
+    Binary(Float),
+    /// A decimal literal, rounded afresh for each precision.
+    Decimal(String),
+    Negate(usize),
+    Abs(usize),
+    Add(usize, usize),
+    Subtract(usize, usize),
+    Multiply(usize, usize),
+    Divide(usize, usize),
+    Power(usize, usize),
+    Call(Function, usize),
+    /// erfcinv of the first operand, whose logarithm is the second.
+    Erfcinv(usize, usize),
+}
+
+/// The value is that of the last operation.
+#[derive(Clone, Debug)]
+pub struct Expression {
+    pub text: String,
+    pub operations: Vec<Operation>,
+}
+
+impl Expression {
+    /// Appends an operation and returns its position.
+    pub fn push(&mut self, operation: Operation) -> usize {
+        self.operations.push(operation);
+        self.operations.len() - 1
+    }
+
+    pub fn push_number(&mut self, value: f64) -> usize {
+        self.push(Operation::Binary(real::exact(value)))
+    }
+
+    /// The number at a position, if that holds a binary literal.
+    pub fn literal(&self, position: usize) -> Option<&Float> {
+        match &self.operations[position] {
+            Operation::Binary(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// This expression over (x − `root`)^`order`.
+    pub fn deflated(&self, root: f64, order: usize) -> Self {
+        let mut result = self.clone();
+        let numerator = self.operations.len() - 1;
+        let (x, root) = (result.push(Operation::X), result.push_number(root));
+        let factor = result.push(Operation::Subtract(x, root));
+        let order = result.push_number(order as f64);
+        let denominator = result.push(Operation::Power(factor, order));
+        result.push(Operation::Divide(numerator, denominator));
+        result
+    }
+}

@@ -1,0 +1,304 @@
+//! Text to [`Expression`], by recursive descent.
+
+use std::cmp::Ordering;
+
+use rug::{Float, float::Round};
+
+use crate::arithmetic::function::Function::{self, *};
+use crate::error::{Error, Result, fail};
+use crate::expression::{Expression, Operation};
+
+const MAX_LENGTH: usize = 4096;
+const MAX_NESTING: usize = 100;
+
+/// What a function's name stands for.
+#[derive(Clone, Copy)]
+enum Callee {
+    Smooth(Function),
+    PowerOf(f64),
+    Abs,
+    Erfinv,
+    Erfcinv,
+}
+
+const FUNCTIONS: [(&str, Callee); 31] = {
+    use Callee::*;
+    [
+        ("exp", Smooth(Exp)),
+        ("exp2", PowerOf(2.0)),
+        ("exp10", PowerOf(10.0)),
+        ("expm1", Smooth(Expm1)),
+        ("log", Smooth(Log)),
+        ("ln", Smooth(Log)),
+        ("log2", Smooth(Log2)),
+        ("log10", Smooth(Log10)),
+        ("log1p", Smooth(Log1p)),
+        ("sqrt", Smooth(Sqrt)),
+        ("cbrt", Smooth(Cbrt)),
+        ("abs", Abs),
+        ("sin", Smooth(Sin)),
+        ("cos", Smooth(Cos)),
+        ("tan", Smooth(Tan)),
+        ("asin", Smooth(Asin)),
+        ("acos", Smooth(Acos)),
+        ("atan", Smooth(Atan)),
+        ("sinh", Smooth(Sinh)),
+        ("cosh", Smooth(Cosh)),
+        ("tanh", Smooth(Tanh)),
+        ("asinh", Smooth(Asinh)),
+        ("acosh", Smooth(Acosh)),
+        ("atanh", Smooth(Atanh)),
+        ("erf", Smooth(Erf)),
+        ("erfc", Smooth(Erfc)),
+        ("erfcx", Smooth(Erfcx)),
+        ("erfinv", Erfinv),
+        ("erfcinv", Erfcinv),
+        ("gamma", Smooth(Gamma)),
+        ("lgamma", Smooth(Lgamma)),
+    ]
+};
+
+/// Whether the language already gives this name a meaning.
+pub fn is_reserved(name: &str) -> bool {
+    let names = FUNCTIONS.iter().map(|(name, _)| *name);
+    (names.chain(["x", "pi", "e"])).any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// Parses a function of x.
+pub fn function(text: &str) -> Result<Expression> {
+    parse(text, true, &[])
+}
+
+/// Parses an expression with no variable, in which `names` stand for numbers.
+pub fn constant(text: &str, names: &[(&str, f64)]) -> Result<Expression> {
+    parse(text, false, names)
+}
+
+/// Reads a literal, with any minus sign, that is exactly an f64.
+pub fn machine_number(text: &str) -> Option<f64> {
+    let (size, sign) = match &constant(text, &[]).ok()?.operations[..] {
+        [Operation::Binary(size)] => (size.clone(), 1.0),
+        [Operation::Binary(size), Operation::Negate(_)] => (size.clone(), -1.0),
+        _ => return None,
+    };
+    (size == size.to_f64()).then(|| sign * size.to_f64())
+}
+
+fn parse(text: &str, has_variable: bool, names: &[(&str, f64)]) -> Result<Expression> {
+    if text.len() > MAX_LENGTH {
+        fail!(
+            "an expression of {} bytes is past the limit of {MAX_LENGTH}; shorten it",
+            text.len()
+        );
+    }
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut parser = Parser {
+        text: &text,
+        rest: &text,
+        has_variable,
+        names,
+        nesting: 0,
+        output: Expression { text: text.clone(), operations: Vec::new() },
+    };
+    parser.sum()?;
+    match parser.rest.chars().next() {
+        None => Ok(parser.output),
+        Some(')') => Err(parser.error("this `)` closes nothing")),
+        Some(_) => Err(parser.error("expected one of + - * / ^ (write a product with *)")),
+    }
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    /// What is still to be read, which never starts with a space.
+    rest: &'a str,
+    has_variable: bool,
+    names: &'a [(&'a str, f64)],
+    nesting: usize,
+    output: Expression,
+}
+
+impl<'a> Parser<'a> {
+    /// An error that points at the next character.
+    fn error(&self, message: &str) -> Error {
+        let column = self.text[..self.text.len() - self.rest.len()].chars().count();
+        let start = column.saturating_sub(60);
+        let shown = self.text.chars().skip(start).take(100);
+        let shown: String = shown.map(|c| if c.is_control() { '?' } else { c }).collect();
+        let indent = " ".repeat(column - start);
+        Error(format!("{message}, at character {}:\n  {shown}\n  {indent}^", column + 1))
+    }
+
+    fn advance(&mut self, length: usize) {
+        self.rest = self.rest[length..].trim_start();
+    }
+
+    fn eat(&mut self, token: &str) -> bool {
+        let found = self.rest.starts_with(token);
+        if found {
+            self.advance(token.len());
+        }
+        found
+    }
+
+    fn sum(&mut self) -> Result<usize> {
+        self.chain(Self::product, [("+", Operation::Add), ("-", Operation::Subtract)])
+    }
+
+    fn product(&mut self) -> Result<usize> {
+        self.chain(Self::signed, [("*", Operation::Multiply), ("/", Operation::Divide)])
+    }
+
+    /// Operands joined from the left by either of two operators.
+    fn chain(
+        &mut self,
+        operand: fn(&mut Self) -> Result<usize>,
+        operators: [(&str, Operator); 2],
+    ) -> Result<usize> {
+        let mut left = operand(self)?;
+        while let Some((_, operator)) = operators.iter().find(|(token, _)| self.eat(token)) {
+            let right = operand(self)?;
+            left = self.output.push(operator(left, right));
+        }
+        Ok(left)
+    }
+
+    /// A power with any signs before it. Every recursion of the grammar passes through here.
+    fn signed(&mut self) -> Result<usize> {
+        if self.nesting > MAX_NESTING {
+            return Err(
+                self.error(&format!("nesting is past the limit of {MAX_NESTING}; flatten it"))
+            );
+        }
+        self.nesting += 1;
+        let result = if self.eat("-") {
+            let operand = self.signed()?;
+            self.output.push(Operation::Negate(operand))
+        } else if self.eat("+") {
+            self.signed()?
+        } else {
+            let base = self.atom()?;
+            if self.eat("^") || self.eat("**") {
+                let exponent = self.signed()?;
+                self.output.push(Operation::Power(base, exponent))
+            } else {
+                base
+            }
+        };
+        self.nesting -= 1;
+        Ok(result)
+    }
+
+    fn atom(&mut self) -> Result<usize> {
+        match self.rest.chars().next() {
+            Some('(') => self.parenthesised(),
+            Some('0'..='9' | '.') => self.number(),
+            Some('a'..='z' | 'A'..='Z' | '_') => self.name(),
+            _ => Err(self.error("expected a number, a name or `(`")),
+        }
+    }
+
+    fn parenthesised(&mut self) -> Result<usize> {
+        if !self.eat("(") {
+            return Err(self.error("expected `(` after a function's name"));
+        }
+        let inner = self.sum()?;
+        if !self.eat(")") {
+            return Err(self.error("expected `)` or one of + - * / ^"));
+        }
+        Ok(inner)
+    }
+
+    fn number(&mut self) -> Result<usize> {
+        let hex = self.rest.starts_with("0x") || self.rest.starts_with("0X");
+        let (prefix, radix, markers) = if hex { (2, 16, ['p', 'P']) } else { (0, 10, ['e', 'E']) };
+        let digits = leading(&self.rest[prefix..], |c| c.is_digit(radix) || c == '.');
+        let mut length = prefix + digits.len();
+        let mut exponent = Ok(0);
+        if let Some(signed) = self.rest[length..].strip_prefix(markers) {
+            let sign = usize::from(signed.starts_with(['+', '-']));
+            let end = sign + leading(&signed[sign..], |c| c.is_ascii_digit()).len();
+            if end > sign {
+                exponent = signed[..end].parse::<i16>();
+                length += 1 + end;
+            }
+        }
+        let Ok(exponent) = exponent else {
+            return Err(self.error("this number's exponent is past the limit of 32767"));
+        };
+        let literal = if hex { digits } else { &self.rest[..length] };
+        let Ok(parsed) = Float::parse_radix(literal, radix as i32) else {
+            return Err(self.error("this is not a number such as 1.5e-3 or 0x1.8p-3"));
+        };
+        let precision = 4 * digits.len() as u32 + 53;
+        let operation = match Float::with_val_round(precision, parsed, Round::Nearest) {
+            (value, _) if hex => Operation::Binary(value << i32::from(exponent)),
+            (value, Ordering::Equal) => Operation::Binary(value),
+            _ => Operation::Decimal(literal.to_owned()),
+        };
+        self.advance(length);
+        Ok(self.output.push(operation))
+    }
+
+    fn name(&mut self) -> Result<usize> {
+        let name = leading(self.rest, |c| c.is_ascii_alphanumeric() || c == '_');
+        let is = |known: &str| known.eq_ignore_ascii_case(name);
+        if let Some((_, callee)) = FUNCTIONS.iter().find(|(known, _)| is(known)) {
+            self.advance(name.len());
+            let argument = self.parenthesised()?;
+            return Ok(self.call(*callee, argument));
+        }
+        let position = if let Some((_, value)) = self.names.iter().find(|(known, _)| is(known)) {
+            self.output.push_number(*value)
+        } else if is("pi") {
+            self.output.push(Operation::Pi)
+        } else if is("e") {
+            let one = self.output.push_number(1.0);
+            self.output.push(Operation::Call(Exp, one))
+        } else if is("x") && self.has_variable {
+            self.output.push(Operation::X)
+        } else if is("x") {
+            return Err(self.error("x has no value here; write a constant"));
+        } else {
+            let functions = FUNCTIONS.map(|(name, _)| name).join(" ");
+            return Err(self.error(&format!("unknown name `{name}` (known: x pi e {functions})")));
+        };
+        self.advance(name.len());
+        Ok(position)
+    }
+
+    fn call(&mut self, callee: Callee, argument: usize) -> usize {
+        let operation = match callee {
+            Callee::Smooth(function) => Operation::Call(function, argument),
+            Callee::PowerOf(base) => Operation::Power(self.output.push_number(base), argument),
+            Callee::Abs => Operation::Abs(argument),
+            Callee::Erfcinv => Operation::Erfcinv(argument, self.logarithm(argument)),
+            Callee::Erfinv => {
+                let one = self.output.push_number(1.0);
+                let complement = self.output.push(Operation::Subtract(one, argument));
+                return self.call(Callee::Erfcinv, complement);
+            }
+        };
+        self.output.push(operation)
+    }
+
+    /// The logarithm of an operand, taken without a round trip if that is an exponential.
+    fn logarithm(&mut self, operand: usize) -> usize {
+        let is_positive = |base| self.output.literal(base).is_some_and(|base| *base > 0);
+        match self.output.operations[operand] {
+            Operation::Call(Exp, exponent) => exponent,
+            Operation::Power(base, exponent) if is_positive(base) => {
+                let rate = self.logarithm(base);
+                self.output.push(Operation::Multiply(exponent, rate))
+            }
+            _ => self.output.push(Operation::Call(Log, operand)),
+        }
+    }
+}
+
+type Operator = fn(usize, usize) -> Operation;
+
+/// The longest start of `text` whose characters all pass.
+fn leading(text: &str, passes: impl Fn(char) -> bool) -> &str {
+    &text[..text.len() - text.trim_start_matches(passes).len()]
+}

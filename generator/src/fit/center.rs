@@ -1,0 +1,99 @@
+//! The automatic choice of centre.
+
+use rug::{Float, float::Round};
+
+use crate::arithmetic::interval::Interval;
+use crate::arithmetic::real;
+use crate::arithmetic::series;
+use crate::fit::extent::Extent;
+use crate::fit::form::Form;
+use crate::fit::remez::Minimax;
+use crate::options::{ConstantTerm, FloatType};
+
+/// Tries for a centre at which the constant term rounds well. Each doubling gains about a bit.
+const TRIES: i32 = 512;
+
+/// The point nearest the middle that can be subtracted exactly from every x of the piece.
+///
+/// x − c is exact if c is a multiple of the spacing of numbers at x, and |x − c| ≤ |x|. So c may be
+/// up to twice the near end. Where that is far from the middle, 0 is as good and simpler.
+pub fn exact(extent: &Extent, float_type: FloatType) -> f64 {
+    let [lo, hi] = extent.reach;
+    let (near, far) = (lo.abs().min(hi.abs()), lo.abs().max(hi.abs()));
+    if (lo <= 0.0 && hi >= 0.0) || far > 8.0 * near {
+        return 0.0;
+    }
+    let spacing = float_type.ulp(&real::exact(far));
+    let size = real::exact(extent.middle(float_type).abs().min(2.0 * near));
+    float_type.round(&((size >> spacing).floor() << spacing), Round::Zero).copysign(lo)
+}
+
+/// Improves on an [`exact`] centre now that the polynomial is known, and rewrites that to match.
+pub fn refine(center: f64, ideal: &mut Minimax, extent: &Extent, form: Form) -> f64 {
+    let center = spare_cancellation(center, ideal, extent, form.float_type);
+    if center == 0.0 || form.constant_term != ConstantTerm::Plain {
+        return center;
+    }
+    nudge(center, ideal, extent, form.float_type)
+}
+
+/// Moves a centre a little towards zero, to where the polynomial's value is almost a
+/// machine number (Gal's accurate tables).
+fn nudge(center: f64, ideal: &mut Minimax, extent: &Extent, float_type: FloatType) -> f64 {
+    let precision = ideal.precision();
+    let width = extent.hi - extent.lo;
+    let spacing = float_type.ulp(&real::exact(extent.reach[0].abs().max(extent.reach[1].abs())));
+    let step = libm::scalbn(center.signum(), spacing.max(libm::ilogb(width) - 14));
+    let weights = ideal.reference.iter().map(|sample| real::log2(&sample.weight));
+    let negligible = real::log2(&ideal.error) - weights.fold(f64::MIN, f64::max) - 6.0;
+    let offsets = (0..TRIES).map(|k| -f64::from(k) * step);
+    let mut best = (f64::INFINITY, 0.0);
+    for offset in offsets.take_while(|offset| offset.abs() <= width / 16.0) {
+        let value = real::horner(ideal.coefficients.iter(), &Float::with_val(precision, offset));
+        let miss = real::log2(&(float_type.nearest(&value) - value));
+        if miss < best.0 {
+            best = (miss, offset);
+        }
+        if miss <= negligible {
+            break;
+        }
+    }
+    ideal.coefficients = translated(ideal, center, center + best.1);
+    center + best.1
+}
+
+/// Gives up an [`exact`] centre for the middle if the terms would otherwise cancel so much that
+/// evaluating them loses more than an inexact x − c does.
+fn spare_cancellation(
+    center: f64,
+    ideal: &mut Minimax,
+    extent: &Extent,
+    float_type: FloatType,
+) -> f64 {
+    let largest_term = |coefficients: &[Float], center: f64| {
+        let sizes = Vec::from_iter(coefficients.iter().map(real::log2));
+        let terms = ideal.reference.iter().flat_map(|sample| {
+            let (weight, z) = sample.log2_weight_and_distance(center);
+            sizes.iter().enumerate().map(move |(j, size)| weight + size + j as f64 * z)
+        });
+        terms.fold(f64::NEG_INFINITY, f64::max)
+    };
+    let middle = extent.middle(float_type);
+    let before = largest_term(&ideal.coefficients, center);
+    if before - f64::from(float_type.bits()) < real::log2(&ideal.error) - 4.0 {
+        return center;
+    }
+    let moved = translated(ideal, center, middle);
+    if largest_term(&moved, middle) > before - 4.0 {
+        return center;
+    }
+    ideal.coefficients = moved;
+    middle
+}
+
+fn translated(ideal: &Minimax, from: f64, to: f64) -> Vec<Float> {
+    let enclose = |x: &Float| Interval::point(ideal.precision(), x);
+    let mut moved = Vec::from_iter(ideal.coefficients.iter().map(enclose));
+    series::translate(&mut moved, &(enclose(&real::exact(to)) - &enclose(&real::exact(from))));
+    moved.into_iter().map(|c| c.lo).collect()
+}

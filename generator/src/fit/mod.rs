@@ -1,0 +1,11 @@
+//! One piece: the exchange, its centre, and the rounding of its coefficients.
+
+mod center;
+pub mod extent;
+pub mod fitter;
+pub mod form;
+mod lattice;
+pub mod minimax;
+pub mod piece;
+pub mod remez;
+pub mod rounding;

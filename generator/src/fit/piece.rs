@@ -1,0 +1,83 @@
+//! One polynomial with machine coefficients, and its errors.
+
+use serde::{Deserialize, Serialize};
+use serde_with::{serde_as, serde_conv, skip_serializing_none};
+
+use crate::expression::parser;
+use crate::fit::extent::Extent;
+use crate::fit::form::Stored;
+
+serde_conv!(pub(crate) Hex, f64, |x: &f64| hexfloat2::format(*x), |text: String| {
+    parser::machine_number(&text)
+        .ok_or_else(|| format!("{text:?} is not an f64 in hex, such as 0x1.8p-3"))
+});
+
+/// One polynomial in z = x − `center`. The numbers of an f32 table are f32 values, held exactly.
+///
+/// ```
+/// # let table = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?.fit()?;
+/// let piece = &table.pieces[0];
+/// let z = 0.125 - piece.center;
+/// let value = piece.coefficients.iter().rev().fold(0.0, |sum, c| sum * z + c);
+/// assert!((value / 0.125_f64.exp() - 1.0).abs() <= piece.error + 1e-15);
+/// # Ok::<(), erfc_generator::Error>(())
+/// ```
+#[serde_as]
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Piece {
+    /// The low end.
+    #[serde_as(as = "Hex")]
+    pub lo: f64,
+    /// The high end.
+    #[serde_as(as = "Hex")]
+    pub hi: f64,
+    /// The origin of z.
+    #[serde_as(as = "Hex")]
+    pub center: f64,
+    /// In the factored form, the value is `scale`·(1 + Σ `coefficients[j]`·zʲ).
+    #[serde_as(as = "Option<Hex>")]
+    pub scale: Option<f64>,
+    /// In the split and packed forms, the value is `constant_low` + Σ `coefficients[j]`·zʲ.
+    #[serde_as(as = "Option<Hex>")]
+    pub constant_low: Option<f64>,
+    /// Entry j multiplies zʲ, and is zero for a monomial that was not chosen.
+    #[serde_as(as = "Vec<Hex>")]
+    pub coefficients: Vec<f64>,
+    /// The least error that real coefficients can have.
+    pub minimax_error: f64,
+    /// The sampled error if each of those were rounded by itself.
+    pub nearest_error: f64,
+    /// The greatest error of the stored numbers, in exact arithmetic.
+    pub error: f64,
+    /// Whether `error` is a proved bound. If not, part of it was sampled.
+    pub proved: bool,
+}
+
+impl Piece {
+    /// A piece whose error is known exactly, and owes nothing to rounding.
+    pub(crate) fn new(extent: &Extent, center: f64, stored: Stored, error: f64) -> Self {
+        Self {
+            lo: extent.lo,
+            hi: extent.hi,
+            center,
+            scale: stored.scale,
+            constant_low: stored.low,
+            coefficients: stored.coefficients,
+            minimax_error: error,
+            nearest_error: error,
+            error,
+            proved: true,
+        }
+    }
+
+    pub(crate) fn stored(&self) -> Stored {
+        Stored {
+            coefficients: self.coefficients.clone(),
+            low: self.constant_low,
+            scale: self.scale,
+        }
+    }
+}

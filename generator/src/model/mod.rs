@@ -1,0 +1,93 @@
+//! A rigorous stand-in for the function: Taylor polynomials with remainders, on cells that tile
+//! the piece. The exchange, the rounding and the proof all work on it, so the expression itself is
+//! expanded only once a cell, and no feature of it can hide between samples.
+
+pub mod basis;
+pub mod cell;
+pub mod problem;
+pub mod residual;
+pub mod singularity;
+mod tiling;
+
+use rug::Float;
+
+use crate::arithmetic::polynomial::Polynomial;
+use crate::arithmetic::real::chebyshev_points;
+use crate::error::fail;
+use crate::expression::Expression;
+use crate::model::cell::{Cell, Sample};
+use crate::model::problem::{Obstacle, Problem, Weight};
+
+pub struct Model {
+    pub cells: Vec<Cell>,
+    /// log2 of the most by which the cells may misstate the weighted error.
+    pub tolerance: f64,
+    /// False if a sliver around a singular point had to be bridged by samples.
+    pub proved: bool,
+}
+
+impl Model {
+    /// Models the problem for a polynomial of this `degree`. `size` is log2 of the size of w·f.
+    pub fn new(
+        problem: Problem,
+        degree: usize,
+        size: f64,
+        tolerance: f64,
+    ) -> Result<Self, Obstacle> {
+        let (cells, proved) = tiling::tile(problem, degree, size, tolerance)?;
+        let mut model = Self { cells, tolerance, proved };
+        if let Weight::Given(weight) = problem.weight {
+            model.make_weight_positive(weight)?;
+        }
+        Ok(model)
+    }
+
+    pub fn sample(&self, x: &Float, precision: u32) -> Sample {
+        let index = self.cells.partition_point(|cell| cell.span.hi < *x);
+        let cell = &self.cells[index.min(self.cells.len() - 1)];
+        let t = Float::with_val(53, x - &cell.origin) / &cell.radius;
+        cell.sample(t.to_f64().clamp(cell.ends[0], cell.ends[1]), precision)
+    }
+
+    /// log2 of the ratio between the greatest and the least weight of a cell.
+    pub fn weight_range(&self) -> f64 {
+        let exponents = self.cells.iter().map(|cell| {
+            let above = cell.multiplier.as_ref().map_or(0, |w| w.exponent);
+            f64::from(above) - f64::from(cell.divisor.exponent)
+        });
+        exponents.clone().fold(f64::MIN, f64::max) - exponents.fold(f64::MAX, f64::min)
+    }
+
+    fn make_weight_positive(&mut self, weight: &Expression) -> crate::error::Result<()> {
+        let mut sign = 0.0;
+        for cell in &self.cells {
+            let Some(w) = &cell.multiplier else { continue };
+            let mut before = cell.ends[0];
+            for t in chebyshev_points(cell.ends, 8 * w.coefficients.len()) {
+                if w.at(t) * sign < -w.error {
+                    let mut after = t;
+                    for _ in 0..60 {
+                        let t = before.midpoint(after);
+                        *(if w.at(t) * sign < 0.0 { &mut after } else { &mut before }) = t;
+                    }
+                    let x = cell.sample((after * 1e9).round() / 1e9, 64).x;
+                    fail!(
+                        "the weight {} changes sign near x = {}; use its abs() or another --domain",
+                        weight.text,
+                        x.to_f32()
+                    );
+                } else if w.at(t).abs() > w.error {
+                    sign = w.at(t).signum();
+                }
+                before = t;
+            }
+        }
+        if sign == 0.0 {
+            fail!("the weight {} is zero throughout; give another --weight", weight.text);
+        } else if sign < 0.0 {
+            let multipliers = self.cells.iter_mut().filter_map(|cell| cell.multiplier.as_mut());
+            multipliers.for_each(Polynomial::negate);
+        }
+        Ok(())
+    }
+}

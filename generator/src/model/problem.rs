@@ -1,0 +1,60 @@
+//! What one polynomial has to approximate.
+
+use rug::Float;
+
+use crate::arithmetic::interval::Interval;
+use crate::arithmetic::real;
+use crate::error::Error;
+use crate::expression::Expression;
+use crate::expression::parser;
+use crate::options::Measure;
+
+/// The w in the error w·(p − f).
+#[derive(Clone, Debug)]
+pub enum Weight {
+    One,
+    /// 1/|f|, which makes the error relative.
+    Reciprocal,
+    Given(Expression),
+}
+
+impl Weight {
+    pub fn new(measure: Measure, given: Option<&str>) -> Result<Self, Error> {
+        Ok(match given {
+            Some(text) => Self::Given(parser::function(text)?),
+            None if measure == Measure::Relative => Self::Reciprocal,
+            None => Self::One,
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Problem<'a> {
+    pub function: &'a Expression,
+    pub weight: &'a Weight,
+    pub lo: f64,
+    pub hi: f64,
+}
+
+impl Problem<'_> {
+    pub fn span(&self) -> Interval {
+        Interval { lo: real::exact(self.lo), hi: real::exact(self.hi) }
+    }
+
+    pub fn is_relative(&self) -> bool {
+        matches!(self.weight, Weight::Reciprocal)
+    }
+}
+
+/// Why a problem has no answer as it stands.
+pub enum Obstacle {
+    /// The error is relative, and the function is zero here or very near.
+    Zero(Float),
+    Other(Error),
+}
+
+impl From<Error> for Obstacle {
+    fn from(error: Error) -> Self {
+        Self::Other(error)
+    }
+}

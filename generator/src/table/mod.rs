@@ -1,0 +1,169 @@
+//! What was found, and its JSON form.
+
+mod constants;
+pub mod partition;
+mod request;
+pub mod search;
+pub mod spec;
+
+use serde::{Deserialize, Serialize};
+use serde_with::{serde_as, skip_serializing_none};
+
+use crate::error::{Error, Result, fail};
+use crate::fit::piece::{Hex, Piece};
+use crate::options::{ConstantTerm, FloatType, Measure};
+use crate::table::partition::Partition;
+use crate::table::spec::{Versioned, check_format};
+
+/// Polynomials with machine coefficients, and their errors. Each field is a key of the JSON.
+///
+/// ```
+/// # let table = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?.fit()?;
+/// assert_eq!((table.pieces.len(), table.degree), (4, 5));
+/// # Ok::<(), erfc_generator::Error>(())
+/// ```
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Table {
+    /// The version of the JSON's format.
+    pub format: u32,
+    /// The spec's name.
+    pub name: String,
+    /// The function of x, unless the table holds only constants.
+    pub expression: Option<String>,
+    /// The type of the stored numbers. Its key is `type`.
+    #[serde(rename = "type")]
+    pub float_type: FloatType,
+    /// The highest power.
+    pub degree: usize,
+    /// Which error the pieces state.
+    pub measure: Measure,
+    /// The weight of a weighted error.
+    pub weight: Option<String>,
+    /// How the domain was cut.
+    pub partition: Partition,
+    /// How each piece stores its constant term.
+    pub constant_term: ConstantTerm,
+    /// From left to right, each starting where the last one ends.
+    pub pieces: Vec<Piece>,
+    /// In the spec's order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub constants: Vec<Constant>,
+}
+
+/// A correctly rounded number, or a list of them.
+///
+/// ```
+/// let spec = "format = 1\n[[constants]]\nname = 'square'\nvalue = 'x^2'\ncount = 3";
+/// let table = erfc_generator::Spec::from_toml(spec)?.fit()?;
+/// assert_eq!(table.constants[0].values, Some(vec![0.0, 1.0, 4.0]));
+/// # Ok::<(), erfc_generator::Error>(())
+/// ```
+#[serde_as]
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Constant {
+    /// The spec's name for it.
+    pub name: String,
+    /// What it is the rounding of.
+    pub expression: String,
+    /// The number, if the spec gave no count.
+    #[serde_as(as = "Option<Hex>")]
+    pub value: Option<f64>,
+    /// The list, if the spec gave a count.
+    #[serde_as(as = "Option<Vec<Hex>>")]
+    pub values: Option<Vec<f64>>,
+}
+
+impl Table {
+    /// The greatest `error` of any piece.
+    ///
+    /// ```
+    /// # let table = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?.fit()?;
+    /// assert!(table.pieces.iter().all(|piece| piece.error <= table.worst_error()));
+    /// # Ok::<(), erfc_generator::Error>(())
+    /// ```
+    pub fn worst_error(&self) -> f64 {
+        self.pieces.iter().map(|piece| piece.error).fold(0.0, f64::max)
+    }
+
+    /// The table as JSON text, ending in a newline.
+    ///
+    /// ```
+    /// # let table = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?.fit()?;
+    /// assert!(table.to_json().contains(r#""hi": "0x1.0p-2""#));
+    /// # Ok::<(), erfc_generator::Error>(())
+    /// ```
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a table has only strings for keys") + "\n"
+    }
+
+    /// Reads what [`Table::to_json`] wrote, in this release or an earlier one.
+    ///
+    /// ```
+    /// # let table = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?.fit()?;
+    /// assert_eq!(erfc_generator::Table::from_json(&table.to_json())?, table);
+    /// # Ok::<(), erfc_generator::Error>(())
+    /// ```
+    pub fn from_json(text: &str) -> Result<Self> {
+        let text = text.trim_start_matches('\u{feff}');
+        let describe =
+            |error| Error(format!("{error}; write the table again with `erfc-gen fit --json`"));
+        let versioned: Versioned = serde_json::from_str(text).map_err(describe)?;
+        versioned.format.map(check_format).transpose()?;
+        let table: Self = serde_json::from_str(text).map_err(describe)?;
+        table.check()?;
+        Ok(table)
+    }
+
+    /// Refuses a table that contradicts itself, from which wrong code would be emitted.
+    pub(crate) fn check(&self) -> Result<()> {
+        let refuse =
+            |fault: &str| fail!("{fault}; write the table again with `erfc-gen fit --json`");
+        let holds = |x: &f64| self.float_type.holds(*x);
+        if self.pieces.is_empty() != self.expression.is_none() {
+            return refuse("the table needs both an expression and pieces, or neither");
+        } else if self.weight.is_some() != (self.measure == Measure::Weighted) {
+            return refuse("the table needs both a weight and a weighted measure, or neither");
+        }
+        let has_low = matches!(self.constant_term, ConstantTerm::Split | ConstantTerm::Packed);
+        for (index, piece) in self.pieces.iter().enumerate() {
+            let Piece { lo, hi, center, scale, constant_low, coefficients, .. } = piece;
+            let mut numbers =
+                [lo, hi, center].into_iter().chain(scale).chain(constant_low).chain(coefficients);
+            let fault = if !numbers.all(holds) {
+                "has a number that the table's type cannot hold"
+            } else if coefficients.len().checked_sub(1) != Some(self.degree) {
+                "does not have the table's degree"
+            } else if lo >= hi || (index > 0 && *lo != self.pieces[index - 1].hi) {
+                "is empty, or does not start where the one before it ends"
+            } else if constant_low.is_some() != has_low
+                || scale.is_some() != (self.constant_term == ConstantTerm::Factored)
+            {
+                "does not have the table's form of constant term"
+            } else if !(piece.error >= 0.0
+                && piece.minimax_error >= 0.0
+                && piece.nearest_error >= 0.0)
+            {
+                "has a negative error"
+            } else {
+                continue;
+            };
+            return refuse(&format!("piece {index} {fault}"));
+        }
+        constants::check_names(self.constants.iter().map(|constant| &*constant.name))?;
+        for Constant { name, value, values, .. } in &self.constants {
+            let list = values.as_deref().unwrap_or_default();
+            if value.is_some() != list.is_empty() || !value.iter().chain(list).all(holds) {
+                return refuse(&format!(
+                    "constant {name} needs a value or values of the table's type"
+                ));
+            }
+        }
+        Ok(())
+    }
+}

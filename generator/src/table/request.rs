@@ -1,0 +1,197 @@
+//! From a spec to a table.
+
+use indicatif::ProgressBar;
+use rug::float::Round;
+
+use crate::arithmetic::real;
+use crate::arithmetic::show::{show, show_error};
+use crate::error::{Error, Result, fail};
+use crate::expression::Expression;
+use crate::expression::parser;
+use crate::fit::fitter::Fitter;
+use crate::fit::form::Form;
+use crate::fit::piece::Piece;
+use crate::model::problem::Weight;
+use crate::model::singularity;
+use crate::options::{ConstantTerm, FloatType, Measure};
+use crate::table::Table;
+use crate::table::constants;
+use crate::table::partition::Partition;
+use crate::table::search::{MAX_DEGREE, TableSearch};
+use crate::table::spec::{FORMAT, Spec};
+
+impl Spec {
+    /// Fits, rounds and bounds every piece, on all cores. The result does not depend on how many.
+    ///
+    /// ```
+    /// let table = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?.fit()?;
+    /// assert!(table.pieces.iter().all(|piece| piece.proved));
+    /// # Ok::<(), erfc_generator::Error>(())
+    /// ```
+    pub fn fit(&self) -> Result<Table> {
+        self.fit_with_progress(&ProgressBar::hidden())
+    }
+
+    /// As [`Spec::fit`], adding each piece to the length of `progress` and then to its position.
+    ///
+    /// ```
+    /// # let spec = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?;
+    /// let bar = indicatif::ProgressBar::new(0);
+    /// spec.fit_with_progress(&bar)?;
+    /// assert_eq!(bar.position(), 4);
+    /// # Ok::<(), erfc_generator::Error>(())
+    /// ```
+    pub fn fit_with_progress(&self, progress: &ProgressBar) -> Result<Table> {
+        let measure = match (self.error, &self.weight) {
+            (None | Some(Measure::Weighted), Some(_)) => Measure::Weighted,
+            (Some(Measure::Weighted), None) => fail!("weighted error needs a --weight"),
+            (Some(measure), Some(_)) => {
+                fail!("--weight and --error {measure} each set the error; keep one")
+            }
+            (measure, None) => measure.unwrap_or(Measure::Relative),
+        };
+        let constants = constants::evaluate(&self.constants, self.float_type)?;
+        let pieces = match &self.expression {
+            Some(expression) => self.pieces(expression, measure, progress)?,
+            None if constants.is_empty() || self.domain.is_some() => {
+                fail!("there is no expression to fit; give one, such as \"exp(x)\"")
+            }
+            None => Vec::new(),
+        };
+        Ok(Table {
+            format: FORMAT,
+            name: self.name.clone().unwrap_or_else(|| "approx".to_owned()),
+            expression: self.expression.clone(),
+            float_type: self.float_type,
+            degree: pieces.first().map_or(0, |piece| piece.coefficients.len() - 1),
+            measure,
+            weight: self.weight.clone(),
+            partition: self.partition,
+            constant_term: self.constant_term,
+            pieces,
+            constants,
+        })
+    }
+
+    fn pieces(
+        &self,
+        expression: &str,
+        measure: Measure,
+        progress: &ProgressBar,
+    ) -> Result<Vec<Piece>> {
+        let fitter = Fitter {
+            function: parser::function(expression)?,
+            weight: Weight::new(measure, self.weight.as_deref())?,
+            form: Form { float_type: self.float_type, constant_term: self.constant_term },
+            center: self.center,
+        };
+        let [lo, hi] = self.ends(&fitter.function)?;
+        let extents = self.partition.extents(lo, hi, self.float_type)?;
+        let target = error_limit("--target-error", &self.target_error)?;
+        let max_error = error_limit("--max-error", &self.max_error)?;
+        let search = TableSearch { fitter: &fitter, progress };
+        let pieces = match (self.partition == Partition::Adaptive, self.chosen_monomials()?, target)
+        {
+            (true, Some(monomials), Some(target)) => search.halve(extents, &monomials, target)?,
+            (true, ..) => fail!("--partition adaptive needs both a --degree and a --target-error"),
+            (false, Some(monomials), None) => search.fit_all(&extents, &monomials)?,
+            (false, None, Some(target)) => {
+                search.least_degree(&extents, self.lowest_degree(), target)?
+            }
+            (false, None, None) => fail!("give one of --degree, --monomials and --target-error"),
+            (false, ..) => fail!(
+                "--target-error finds the degree itself; drop it or the degree, add --partition \
+                 adaptive, or use --max-error to check the fit"
+            ),
+        };
+        let worst = pieces.iter().max_by(|a, b| a.error.total_cmp(&b.error));
+        if let (Some(limit), Some(worst)) = (max_error, worst)
+            && worst.error > limit
+        {
+            fail!(
+                "the error on [{}, {}] is {} (minimax {}), above the --max-error of {}; raise the \
+                 degree, or use a finer --partition or another --constant-term",
+                show(worst.lo),
+                show(worst.hi),
+                show_error(worst.error),
+                show_error(worst.minimax_error),
+                show_error(limit)
+            );
+        }
+        Ok(pieces)
+    }
+
+    /// A packed constant term needs another coefficient to lodge in.
+    fn lowest_degree(&self) -> usize {
+        usize::from(self.constant_term == ConstantTerm::Packed)
+    }
+
+    fn chosen_monomials(&self) -> Result<Option<Vec<usize>>> {
+        let mut monomials = match (self.degree, &self.monomials) {
+            (None, None) => return Ok(None),
+            (Some(degree), None) => (0..degree.min(MAX_DEGREE)).chain([degree]).collect(),
+            (None, Some(monomials)) => monomials.clone(),
+            (Some(_), Some(_)) => fail!("--degree and --monomials each set the powers; keep one"),
+        };
+        monomials.sort_unstable();
+        if let Some(pair) = monomials.windows(2).find(|pair| pair[0] == pair[1]) {
+            fail!("--monomials lists {} twice; list each power once", pair[0]);
+        }
+        match monomials.last() {
+            None => fail!("--monomials is empty; list the powers, as in 1,3,5"),
+            Some(&degree) if degree > MAX_DEGREE => {
+                fail!(
+                    "degree {degree} is past the limit of {MAX_DEGREE}; lower it and use a \
+                     finer --partition"
+                )
+            }
+            Some(&degree) if degree < self.lowest_degree() => {
+                fail!("a packed constant term needs a degree of 1 or more")
+            }
+            Some(_) => Ok(Some(monomials)),
+        }
+    }
+
+    /// The domain's ends as machine numbers: the nearest, or the next one inwards if the function
+    /// is undefined at that.
+    fn ends(&self, function: &Expression) -> Result<[f64; 2]> {
+        let Some([lo, hi]) = &self.domain else {
+            fail!("there is no domain; give one, as in --domain=0,1");
+        };
+        let end = |text: &str, inwards: Round, side: i32| {
+            let in_domain = |error| Error(format!("in --domain, {error}"));
+            let constant = parser::constant(text, &[]).map_err(in_domain)?;
+            let nearest =
+                self.float_type.evaluate(&constant, self.float_type.bits()).map_err(in_domain)?;
+            let exact = constant.value(&real::exact(0.0), 300.0);
+            if exact.contains(&real::exact(nearest)) {
+                return Ok(nearest);
+            }
+            singularity::check_end(function, &exact.middle(), side)?;
+            let is_defined = function.value(&real::exact(nearest), 0.0).is_finite();
+            Ok(if is_defined { nearest } else { self.float_type.round(&exact.lo, inwards) })
+        };
+        let ends = [end(lo, Round::Up, 1)?, end(hi, Round::Down, -1)?];
+        if ends[0] >= ends[1] {
+            fail!(
+                "the domain from {} to {} is empty in {}; give the low end first, and the high \
+                 end above it",
+                show(ends[0]),
+                show(ends[1]),
+                self.float_type
+            );
+        } else if ends[1] - ends[0] == f64::INFINITY {
+            fail!("the domain's width overflows f64; scale x");
+        }
+        Ok(ends)
+    }
+}
+
+fn error_limit(flag: &str, text: &Option<String>) -> Result<Option<f64>> {
+    let Some(text) = text else { return Ok(None) };
+    let limit = parser::constant(text, &[]).and_then(|limit| FloatType::F64.evaluate(&limit, 53));
+    match limit.map_err(|error| Error(format!("in {flag}, {error}")))? {
+        limit if limit > 0.0 => Ok(Some(limit)),
+        limit => fail!("{flag} is {}; give a positive error, such as 2^-53", show(limit)),
+    }
+}

@@ -1,0 +1,161 @@
+//! Fits many pieces, and searches for the degree or the partition that reaches a target error.
+
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::arithmetic::show::{show, show_error};
+use crate::error::{Error, Result, fail};
+use crate::fit::extent::Extent;
+use crate::fit::fitter::Fitter;
+use crate::fit::piece::Piece;
+use crate::table::partition::MAX_PIECES;
+
+pub const MAX_DEGREE: usize = 100;
+
+pub struct TableSearch<'a> {
+    pub fitter: &'a Fitter,
+    pub progress: &'a ProgressBar,
+}
+
+impl TableSearch<'_> {
+    /// Reports the leftmost failure, whichever thread meets one first.
+    pub fn fit_all(&self, extents: &[Extent], monomials: &[usize]) -> Result<Vec<Piece>> {
+        self.progress.inc_length(extents.len() as u64);
+        let first_failure = AtomicUsize::new(usize::MAX);
+        let fit = |(index, extent)| {
+            (index < first_failure.load(Ordering::Relaxed)).then(|| {
+                let piece = self.fitter.fit(extent, monomials);
+                if piece.is_err() {
+                    first_failure.fetch_min(index, Ordering::Relaxed);
+                }
+                self.progress.inc(1);
+                piece
+            })
+        };
+        let pieces: Vec<_> =
+            extents.par_iter().enumerate().with_max_len(4).filter_map(fit).collect();
+        pieces.into_iter().collect()
+    }
+
+    /// The pieces at the least degree, from `degree` up, at which all reach the target.
+    pub fn least_degree(
+        &self,
+        extents: &[Extent],
+        mut degree: usize,
+        target: f64,
+    ) -> Result<Vec<Piece>> {
+        let mut hardest = 0;
+        loop {
+            degree = self.degree_for(&extents[hardest], degree, target)?;
+            let pieces = self.fit_all(extents, &Vec::from_iter(0..=degree))?;
+            let worst = pieces.iter().enumerate().max_by(|a, b| a.1.error.total_cmp(&b.1.error));
+            match worst {
+                Some((index, piece)) if piece.error > target => hardest = index,
+                _ => return Ok(pieces),
+            }
+        }
+    }
+
+    /// The least degree, from `lowest` up, at which one piece reaches the target.
+    fn degree_for(&self, extent: &Extent, lowest: usize, target: f64) -> Result<usize> {
+        let fit = |degree| Ok(self.fit_all(&[*extent], &Vec::from_iter(0..=degree))?.remove(0));
+        // The minimax error falls as the degree rises, so doubling and bisection find where it
+        // first passes. The rounded error need not fall, so from there on every degree is tried.
+        let (mut first, mut last) = (lowest, lowest);
+        loop {
+            let piece: Piece = fit(last)?;
+            if piece.minimax_error <= target {
+                break;
+            } else if last == MAX_DEGREE || is_spoilt_by_rounding(&piece) {
+                return Err(out_of_reach(&piece, target));
+            }
+            (first, last) = (last + 1, (2 * last + 1).min(MAX_DEGREE));
+        }
+        while first < last {
+            let middle = first.midpoint(last);
+            if fit(middle)?.minimax_error <= target {
+                last = middle;
+            } else {
+                first = middle + 1;
+            }
+        }
+        let mut spoilt = 0;
+        loop {
+            let piece: Piece = fit(last)?;
+            spoilt += usize::from(is_spoilt_by_rounding(&piece));
+            if piece.error <= target {
+                return Ok(last);
+            } else if last == MAX_DEGREE || spoilt > 2 {
+                return Err(out_of_reach(&piece, target));
+            }
+            last += 1;
+        }
+    }
+
+    /// Halves the pieces that miss the target until none does.
+    pub fn halve(
+        &self,
+        extents: Vec<Extent>,
+        monomials: &[usize],
+        target: f64,
+    ) -> Result<Vec<Piece>> {
+        let (mut done, mut pending) = (Vec::new(), extents);
+        while !pending.is_empty() {
+            let pieces = self.fit_all(&pending, monomials)?.into_iter();
+            let (met, missed): (Vec<_>, Vec<_>) = pieces.partition(|piece| piece.error <= target);
+            done.extend(met);
+            pending.clear();
+            // A few pieces may hold kinks, so trends are trusted only when many miss.
+            let is_trend = missed.len() >= 64;
+            let mut forecast = done.len() as f64;
+            for piece in &missed {
+                let middle = Extent::new(piece.lo, piece.hi).middle(self.fitter.form.float_type);
+                // Halving divides the minimax error by about 2^(degree + 1), and the error of
+                // rounding by 2 at best.
+                let parts =
+                    libm::pow(piece.minimax_error / target, 1.0 / piece.coefficients.len() as f64);
+                let is_hopeless = parts < 0.25 || piece.error / target > MAX_PIECES as f64;
+                let is_stuck = is_trend && is_spoilt_by_rounding(piece) && is_hopeless;
+                if is_stuck || middle <= piece.lo || middle >= piece.hi {
+                    return Err(out_of_reach(piece, target));
+                }
+                pending.extend([Extent::new(piece.lo, middle), Extent::new(middle, piece.hi)]);
+                forecast += if is_trend { parts.max(2.0) } else { 2.0 };
+            }
+            if forecast > MAX_PIECES as f64 {
+                fail!(
+                    "an error of {} would take more than the limit of {MAX_PIECES} pieces; raise \
+                     the degree or --target-error",
+                    show_error(target)
+                );
+            }
+        }
+        done.sort_by(|a, b| a.lo.total_cmp(&b.lo));
+        Ok(done)
+    }
+}
+
+/// Whether rounding makes up so much of the error that a better polynomial would not help.
+fn is_spoilt_by_rounding(piece: &Piece) -> bool {
+    piece.error > 256.0 * piece.minimax_error
+}
+
+fn out_of_reach(piece: &Piece, target: f64) -> Error {
+    let way_out = if is_spoilt_by_rounding(piece) {
+        "rounding the coefficients is the limit, so raise --target-error, or try --constant-term \
+         split, --center middle or a finer --partition"
+    } else {
+        "raise --target-error, or use a finer --partition"
+    };
+    Error(format!(
+        "an error of {} is out of reach on [{}, {}], where degree {} gives {} (minimax {}); \
+         {way_out}",
+        show_error(target),
+        show(piece.lo),
+        show(piece.hi),
+        piece.coefficients.len() - 1,
+        show_error(piece.error),
+        show_error(piece.minimax_error),
+    ))
+}

@@ -1,0 +1,156 @@
+//! What to approximate, and how.
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::error::{Error, Result, fail};
+use crate::options::{Center, ConstantTerm, FloatType, Measure};
+use crate::table::partition::Partition;
+
+/// The version of the spec and table files that this release writes, and the newest that it reads.
+pub(crate) const FORMAT: u32 = 1;
+
+/// A request for a table. Each field is a key of a spec file, and each string is an expression.
+///
+/// ```
+/// let spec = erfc_generator::Spec {
+///     expression: Some("exp(x)".into()),
+///     domain: Some(["0".into(), "log(2)".into()]),
+///     degree: Some(5),
+///     ..Default::default()
+/// };
+/// assert!(spec.fit()?.worst_error() < 1e-7);
+/// # Ok::<(), erfc_generator::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Spec {
+    /// Names the table and its evaluator. The default is `approx`.
+    pub name: Option<String>,
+    /// The function of x. A spec without one holds only constants.
+    #[serde(deserialize_with = "optional_formula")]
+    pub expression: Option<String>,
+    /// The low and the high end.
+    #[serde(deserialize_with = "two_formulas")]
+    pub domain: Option<[String; 2]>,
+    /// The type of the stored numbers. Its key is `type`.
+    #[serde(rename = "type")]
+    pub float_type: FloatType,
+    /// Use every power up to this one.
+    pub degree: Option<usize>,
+    /// Use only these powers.
+    pub monomials: Option<Vec<usize>>,
+    /// Find the least degree that reaches this error or, with an adaptive partition, the pieces.
+    #[serde(deserialize_with = "optional_formula")]
+    pub target_error: Option<String>,
+    /// The default is relative error, unless there is a `weight`.
+    pub error: Option<Measure>,
+    /// The w in the error w·(p − f).
+    #[serde(deserialize_with = "optional_formula")]
+    pub weight: Option<String>,
+    /// How to cut the domain.
+    pub partition: Partition,
+    /// Where to centre each piece.
+    pub center: Center,
+    /// How to store the constant term.
+    pub constant_term: ConstantTerm,
+    /// Fail if any piece's error is above this.
+    #[serde(deserialize_with = "optional_formula")]
+    pub max_error: Option<String>,
+    /// Numbers to round along with the table.
+    pub constants: Vec<ConstantSpec>,
+    /// The version of the file's format, which a file has to state.
+    pub format: Option<u32>,
+}
+
+/// A request for a correctly rounded number, or a list of them.
+///
+/// ```
+/// use erfc_generator::{ConstantSpec, Spec};
+/// let root = ConstantSpec { name: "root".into(), value: "sqrt(2)".into(), count: None, bits: Some(4) };
+/// let table = Spec { constants: vec![root], ..Spec::default() }.fit()?;
+/// assert_eq!(table.constants[0].value, Some(1.375));
+/// # Ok::<(), erfc_generator::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ConstantSpec {
+    /// Letters, digits and underscores.
+    pub name: String,
+    /// An expression. In it, the name of an earlier constant means its rounded value.
+    #[serde(deserialize_with = "formula")]
+    pub value: String,
+    /// Makes a list, for x = 0 to `count` − 1.
+    pub count: Option<usize>,
+    /// Significant bits to keep. The default is all that the type has.
+    pub bits: Option<u32>,
+}
+
+impl Spec {
+    /// Reads the text of a spec file.
+    ///
+    /// ```
+    /// let text = "format = 1\nexpression = 'sin(x)'\ndomain = [0, 'pi/4']\nmonomials = [1, 3, 5]";
+    /// let spec = erfc_generator::Spec::from_toml(text)?;
+    /// assert_eq!(spec.monomials, Some(vec![1, 3, 5]));
+    /// # Ok::<(), erfc_generator::Error>(())
+    /// ```
+    pub fn from_toml(text: &str) -> Result<Self> {
+        let describe = |error: toml::de::Error| Error(error.to_string().trim_end().to_owned());
+        let versioned: Result<Versioned, _> = toml::from_str(text);
+        let spec = toml::from_str(text).map_err(describe);
+        match versioned.map_err(describe)?.format {
+            // A misspelt `format` is better reported as the unknown key that it is.
+            None => spec.and_then(|_: Self| {
+                fail!("the spec has no format; start it with `format = {FORMAT}`")
+            }),
+            Some(format) => check_format(format).and(spec),
+        }
+    }
+}
+
+/// Read first, so that a newer file is refused for its version and not for a new key.
+#[derive(Deserialize)]
+pub(crate) struct Versioned {
+    pub format: Option<u32>,
+}
+
+pub(crate) fn check_format(format: u32) -> Result<()> {
+    if format != FORMAT {
+        fail!("this release reads format {FORMAT}, not {format}; use a newer erfc-gen");
+    }
+    Ok(())
+}
+
+/// An expression, which may be written as a bare number.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a number, or an expression in quotes")]
+enum Formula {
+    Text(String),
+    Integer(i64),
+    Float(f64),
+}
+
+impl From<Formula> for String {
+    fn from(formula: Formula) -> Self {
+        match formula {
+            Formula::Text(text) => text,
+            Formula::Integer(number) => number.to_string(),
+            Formula::Float(number) => format!("{number:?}"),
+        }
+    }
+}
+
+fn formula<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
+    Formula::deserialize(input).map(String::from)
+}
+
+fn optional_formula<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {
+    formula(input).map(Some)
+}
+
+fn two_formulas<'de, D: Deserializer<'de>>(input: D) -> Result<Option<[String; 2]>, D::Error> {
+    let ends: [Formula; 2] = (Vec::deserialize(input)?.try_into()).map_err(|all: Vec<_>| {
+        serde::de::Error::invalid_length(all.len(), &"two ends, as in [0, 1]")
+    })?;
+    Ok(Some(ends.map(String::from)))
+}
