@@ -20,7 +20,7 @@ mod emit;
 
 pub use emit::file::write_atomically;
 pub use emit::template::{C_TEMPLATE, REPORT_TEMPLATE, RUST_TEMPLATE};
-pub use error::Error;
+pub use error::{Error, ErrorKind};
 pub use fit::piece::Piece;
 pub use options::{Center, ConstantTerm, FloatType, Measure};
 pub use table::partition::Partition;

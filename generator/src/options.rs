@@ -92,7 +92,7 @@ macro_rules! by_name {
             fn from_str(text: &str) -> Result<Self, Error> {
                 ValueEnum::from_str(text.trim(), true).or_else(|_| {
                     let names = Vec::from_iter(Self::value_variants().iter().map(Self::to_string));
-                    fail!("{text:?} is not known; choose from {}", names.join(", "))
+                    fail!(Syntax, "{text:?} is not known; choose from {}", names.join(", "))
                 })
             }
         }

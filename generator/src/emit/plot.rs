@@ -3,7 +3,7 @@
 use plotters::prelude::*;
 
 use crate::emit::template::comment_safe;
-use crate::error::{Error, Result, fail};
+use crate::error::{Error, ErrorKind, Result, fail};
 use crate::table::Table;
 
 impl Table {
@@ -16,12 +16,13 @@ impl Table {
     /// ```
     pub fn plot(&self) -> Result<String> {
         if self.pieces.is_empty() {
-            fail!("a table of constants has no error curve; leave out --plot");
+            fail!(Request, "a table of constants has no error curve; leave out --plot");
         }
         let samples = (8000 / self.pieces.len()).clamp(self.degree + 2, 400 + 10 * self.degree);
         let mut svg = String::new();
         let drawn = self.draw(&self.error_curves(samples)?, &mut svg);
-        drawn.map_err(|error| Error(format!("the plot failed: {error}")))?;
+        drawn
+            .map_err(|error| Error::new(ErrorKind::Request, format!("the plot failed: {error}")))?;
         Ok(svg)
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use crate::arithmetic::show::{show_error, show_log2};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::expression::parser;
 use crate::fit::piece::Piece;
 use crate::table::Table;
@@ -67,7 +67,7 @@ impl Table {
         });
         tera::Context::from_serialize(&self.context())
             .and_then(|context| tera.render_str(template, &context, false))
-            .map_err(|error| Error(format!("in the template, {error}")))
+            .map_err(|error| Error::new(ErrorKind::Template, format!("in the template, {error}")))
     }
 
     fn context(&self) -> Value {

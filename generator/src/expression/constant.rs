@@ -15,7 +15,7 @@ impl FloatType {
         // What is this close to a tie at the highest precision is one, and either side will do.
         let is_tie = value.log2_width() < value.log2_min() - 1000.0;
         if !lo.is_finite() || (lo != hi && !is_tie) {
-            fail!("{} has no finite {self} value; write another number", constant.text);
+            fail!(Singular, "{} has no finite {self} value; write another number", constant.text);
         }
         Ok(lo)
     }

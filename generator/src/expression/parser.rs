@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use rug::{Float, float::Round};
 
 use crate::arithmetic::function::Function::{self, *};
-use crate::error::{Error, Result, fail};
+use crate::error::{Error, ErrorKind, Result, fail};
 use crate::expression::{Expression, Operation};
 
 const MAX_LENGTH: usize = 4096;
@@ -87,6 +87,7 @@ pub fn machine_number(text: &str) -> Option<f64> {
 fn parse(text: &str, has_variable: bool, names: &[(&str, f64)]) -> Result<Expression> {
     if text.len() > MAX_LENGTH {
         fail!(
+            Limit,
             "an expression of {} bytes is past the limit of {MAX_LENGTH}; shorten it",
             text.len()
         );
@@ -126,7 +127,10 @@ impl<'a> Parser<'a> {
         let shown = self.text.chars().skip(start).take(100);
         let shown: String = shown.map(|c| if c.is_control() { '?' } else { c }).collect();
         let indent = " ".repeat(column - start);
-        Error(format!("{message}, at character {}:\n  {shown}\n  {indent}^", column + 1))
+        Error::new(
+            ErrorKind::Syntax,
+            format!("{message}, at character {}:\n  {shown}\n  {indent}^", column + 1),
+        )
     }
 
     fn advance(&mut self, length: usize) {

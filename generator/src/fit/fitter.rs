@@ -3,7 +3,7 @@
 use rug::float::Round;
 
 use crate::arithmetic::interval::Interval;
-use crate::error::{Error, Result, fail};
+use crate::error::{Error, ErrorKind, Result, fail};
 use crate::expression::Expression;
 use crate::fit::form::Form;
 use crate::model::basis::Basis;
@@ -59,6 +59,7 @@ impl Fitter {
         }
         if root != basis.center && !is_free {
             fail!(
+                Singular,
                 "{text} is zero at x = {}, so relative error needs the centre there, not at {}; \
                  use --center auto with a --degree, or --error absolute",
                 show(root),
@@ -70,7 +71,7 @@ impl Fitter {
         let deflated = self.function.deflated(root, basis.deflation);
         self.fit_to(&deflated, extent, basis, false).map_err(|obstacle| match obstacle {
             Obstacle::Other(error) => error,
-            Obstacle::Zero(other) => Error(format!(
+            Obstacle::Zero(other) => Error::new(ErrorKind::Singular, format!(
                 "{text} is zero at both x = {} and x = {}, and relative error allows one zero a \
                  piece; use a finer --partition or --error absolute",
                 show(root),
@@ -99,12 +100,14 @@ impl Fitter {
         };
         match order_below(4).or_else(|| order_below(32)) {
             Some(0) => fail!(
+                Singular,
                 "{text} is zero near x = {x} but at no {} number, so the relative error has no \
                  bound there; use --error absolute, or shift x to put the zero at 0",
                 self.form.float_type
             ),
             Some(order) => Ok(order),
             None => fail!(
+                Singular,
                 "{text} is zero at x = {x} in a way that no polynomial can follow, so the \
                  relative error has no useful bound; use --error absolute"
             ),
@@ -132,6 +135,7 @@ impl Fitter {
             rounded.filter(|r| r.nearest_error < f64::MAX / 2.0)
         else {
             fail!(
+                OutOfReach,
                 "the fit on [{}, {}] overflows {}; scale x or the function, or lower the degree",
                 show(extent.lo),
                 show(extent.hi),

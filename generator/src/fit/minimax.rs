@@ -39,6 +39,7 @@ pub fn solve(problem: Problem, basis: &Basis) -> Result<(Model, Minimax), Obstac
         let mut ideal = match attempt(bits).or_else(|_| attempt(2.0 * bits + 64.0)) {
             Ok(ideal) => ideal,
             Err(x) => fail!(
+                OutOfReach,
                 "the exchange does not settle near x = {}, as happens when the monomials cannot \
                  follow the function; try --degree in place of --monomials, or a finer --partition",
                 show(x)

@@ -72,6 +72,7 @@ impl Model {
                     }
                     let x = cell.sample((after * 1e9).round() / 1e9, 64).x;
                     fail!(
+                        Singular,
                         "the weight {} changes sign near x = {}; use its abs() or another --domain",
                         weight.text,
                         x.to_f32()
@@ -83,7 +84,7 @@ impl Model {
             }
         }
         if sign == 0.0 {
-            fail!("the weight {} is zero throughout; give another --weight", weight.text);
+            fail!(Singular, "the weight {} is zero throughout; give another --weight", weight.text);
         } else if sign < 0.0 {
             let multipliers = self.cells.iter_mut().filter_map(|cell| cell.multiplier.as_mut());
             multipliers.for_each(Polynomial::negate);

@@ -64,7 +64,7 @@ fn approach(
     let values = points.map(|x| function.value(&x, 100.0));
     let (text, x) = (&function.text, show(place.to_f64()));
     if values.iter().any(Interval::is_undefined) {
-        fail!("{text} is undefined at x = {x}; keep --domain to where it is defined");
+        fail!(Singular, "{text} is undefined at x = {x}; keep --domain to where it is defined");
     }
     let [far, near, nearest] = values.each_ref().map(Interval::log2_max);
     if forbid_zero && (values[2].may_be_zero() || (nearest < near - 1.0 && near < far - 1.0)) {
@@ -72,9 +72,10 @@ fn approach(
     }
     let change = |k: usize| (values[k + 1].clone() - &values[k]).log2_min();
     if nearest == f64::INFINITY {
-        fail!("{text} overflows at x = {x}; narrow --domain");
+        fail!(Singular, "{text} overflows at x = {x}; narrow --domain");
     } else if change(1) > (change(0) - 1.0).max(nearest - 60.0) {
         fail!(
+            Singular,
             "{text} has a pole or no limit at x = {x}; keep --domain away from it, or multiply \
              it out"
         );

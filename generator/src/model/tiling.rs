@@ -9,7 +9,7 @@ use crate::arithmetic::polynomial::Polynomial;
 use crate::arithmetic::real::{self, chebyshev_points};
 use crate::arithmetic::series::{self, Series};
 use crate::arithmetic::show::show;
-use crate::error::{Error, fail};
+use crate::error::fail;
 use crate::expression::Expression;
 use crate::expression::jet::MAX_PRECISION;
 use crate::model::cell::Cell;
@@ -132,6 +132,7 @@ impl Builder<'_> {
             }
             if depth > MAX_DEPTH || self.cells.len() > MAX_CELLS || self.work > MAX_WORK {
                 fail!(
+                    Limit,
                     "{} or its parts vary too fast to follow near x = {}; narrow --domain, use a \
                      finer --partition, or write it without terms that cancel",
                     self.problem.function.text,
@@ -171,9 +172,7 @@ impl Builder<'_> {
                     let limit =
                         singularity::locate(weight, span, false).map_err(
                             |obstacle| match obstacle {
-                                Obstacle::Other(error) => {
-                                    Error(format!("the weight {error}")).into()
-                                }
+                                Obstacle::Other(error) => error.within("the weight ").into(),
                                 zero => zero,
                             },
                         );

@@ -1,6 +1,6 @@
 //! Correctly rounded constants.
 
-use crate::error::{Error, Result, fail};
+use crate::error::{Result, fail};
 use crate::expression::parser;
 use crate::options::FloatType;
 use crate::table::Constant;
@@ -15,7 +15,7 @@ pub fn evaluate(specs: &[ConstantSpec], float_type: FloatType) -> Result<Vec<Con
     for spec in specs {
         let constant = evaluate_one(spec, &constants, float_type);
         constants
-            .push(constant.map_err(|error| Error(format!("constant {}: {error}", spec.name)))?);
+            .push(constant.map_err(|error| error.within(&format!("constant {}: ", spec.name)))?);
     }
     Ok(constants)
 }
@@ -26,13 +26,19 @@ pub fn check_names<'a>(names: impl Iterator<Item = &'a str>) -> Result<()> {
     for name in names {
         let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         if !is_word || !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            fail!("{name:?} cannot name a constant; use a letter, then letters, digits and _");
+            fail!(
+                Request,
+                "{name:?} cannot name a constant; use a letter, then letters, digits and _"
+            );
         } else if parser::is_reserved(name)
             || seen.iter().any(|other| other.eq_ignore_ascii_case(name))
         {
-            fail!("the name {name} is taken; give the constant another");
+            fail!(Request, "the name {name} is taken; give the constant another");
         } else if seen.len() == MAX_CONSTANTS {
-            fail!("there are more than the limit of {MAX_CONSTANTS} constants; use several specs");
+            fail!(
+                Limit,
+                "there are more than the limit of {MAX_CONSTANTS} constants; use several specs"
+            );
         }
         seen.push(name);
     }
@@ -46,7 +52,11 @@ fn evaluate_one(
 ) -> Result<Constant> {
     let bits = spec.bits.unwrap_or(float_type.bits());
     if !(1..=float_type.bits()).contains(&bits) {
-        fail!("{float_type} cannot keep {bits} bits; set bits from 1 to {}", float_type.bits());
+        fail!(
+            Request,
+            "{float_type} cannot keep {bits} bits; set bits from 1 to {}",
+            float_type.bits()
+        );
     }
     let at = |index: Option<usize>| {
         let known = earlier.iter().filter_map(|constant| {
@@ -59,10 +69,12 @@ fn evaluate_one(
     let (value, values) = match spec.count {
         None => (Some(at(None)?), None),
         Some(count @ 1..=MAX_COUNT) => {
-            let entry = |x| at(Some(x)).map_err(|error| Error(format!("at x = {x}, {error}")));
+            let entry = |x| at(Some(x)).map_err(|error| error.within(&format!("at x = {x}, ")));
             (None, Some((0..count).map(entry).collect::<Result<_>>()?))
         }
-        Some(count) => fail!("a count of {count} is past the limit; set it from 1 to {MAX_COUNT}"),
+        Some(count) => {
+            fail!(Limit, "a count of {count} is past the limit; set it from 1 to {MAX_COUNT}")
+        }
     };
     Ok(Constant { name: spec.name.clone(), expression: spec.value.clone(), value, values })
 }

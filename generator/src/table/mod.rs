@@ -9,7 +9,7 @@ pub mod spec;
 use serde::{Deserialize, Serialize};
 use serde_with::{serde_as, skip_serializing_none};
 
-use crate::error::{Error, Result, fail};
+use crate::error::{Error, ErrorKind, Result, fail};
 use crate::fit::piece::{Hex, Piece};
 use crate::options::{ConstantTerm, FloatType, Measure};
 use crate::table::partition::Partition;
@@ -111,8 +111,12 @@ impl Table {
     /// ```
     pub fn from_json(text: &str) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}');
-        let describe =
-            |error| Error(format!("{error}; write the table again with `erfc-gen fit --json`"));
+        let describe = |error| {
+            Error::new(
+                ErrorKind::Syntax,
+                format!("{error}; write the table again with `erfc-gen fit --json`"),
+            )
+        };
         let versioned: Versioned = serde_json::from_str(text).map_err(describe)?;
         versioned.format.map(check_format).transpose()?;
         let table: Self = serde_json::from_str(text).map_err(describe)?;
@@ -122,8 +126,9 @@ impl Table {
 
     /// Refuses a table that contradicts itself, from which wrong code would be emitted.
     pub(crate) fn check(&self) -> Result<()> {
-        let refuse =
-            |fault: &str| fail!("{fault}; write the table again with `erfc-gen fit --json`");
+        let refuse = |fault: &str| {
+            fail!(Syntax, "{fault}; write the table again with `erfc-gen fit --json`")
+        };
         let holds = |x: &f64| self.float_type.holds(*x);
         if self.pieces.is_empty() != self.expression.is_none() {
             return refuse("the table needs both an expression and pieces, or neither");

@@ -59,6 +59,7 @@ impl Partition {
             && !range.contains(&parameter)
         {
             fail!(
+                Limit,
                 "{self} is past the limit; {kind}:{name} takes {} to {}",
                 range.start(),
                 range.end()
@@ -76,6 +77,7 @@ impl Partition {
                 break;
             } else if cuts.len() >= MAX_PIECES {
                 fail!(
+                    Limit,
                     "{self} makes more than the limit of {MAX_PIECES} pieces; use a coarser \
                      --partition"
                 );
@@ -83,6 +85,7 @@ impl Partition {
                 cuts.push(cut);
             } else if cuts.len() > 1 || matches!(self, Self::Uniform(_)) {
                 fail!(
+                    Request,
                     "{self} cuts finer than {float_type} can near x = {}; use a coarser \
                      --partition",
                     show(cut)
@@ -117,6 +120,7 @@ impl Partition {
             }
             Self::Log(_) if lo <= -1.0 => {
                 fail!(
+                    Request,
                     "{self} cuts at 2^(n/K)-1, which never reaches x = {}; start --domain above -1",
                     show(lo)
                 )
@@ -127,6 +131,7 @@ impl Partition {
             }
             Self::Binade(_) if lo <= 0.0 && hi >= 0.0 => {
                 fail!(
+                    Request,
                     "{self} has no piece for x = 0; keep --domain on one side of it, as in 2^-10,1"
                 )
             }
@@ -170,6 +175,7 @@ impl FromStr for Partition {
             ("binade", Some(Ok(bits))) => Self::Binade(bits),
             ("grid", Some(Ok(bits))) => Self::Grid(bits),
             _ => fail!(
+                Syntax,
                 "{text:?} is not a partition; choose from single, log:K, uniform:N, \
                  binade:BITS, grid:BITS, adaptive"
             ),

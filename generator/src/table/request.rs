@@ -44,9 +44,9 @@ impl Spec {
     pub fn fit_with_progress(&self, progress: &ProgressBar) -> Result<Table> {
         let measure = match (self.error, &self.weight) {
             (None | Some(Measure::Weighted), Some(_)) => Measure::Weighted,
-            (Some(Measure::Weighted), None) => fail!("weighted error needs a --weight"),
+            (Some(Measure::Weighted), None) => fail!(Request, "weighted error needs a --weight"),
             (Some(measure), Some(_)) => {
-                fail!("--weight and --error {measure} each set the error; keep one")
+                fail!(Request, "--weight and --error {measure} each set the error; keep one")
             }
             (measure, None) => measure.unwrap_or(Measure::Relative),
         };
@@ -54,7 +54,7 @@ impl Spec {
         let pieces = match &self.expression {
             Some(expression) => self.pieces(expression, measure, progress)?,
             None if constants.is_empty() || self.domain.is_some() => {
-                fail!("there is no expression to fit; give one, such as \"exp(x)\"")
+                fail!(Request, "there is no expression to fit; give one, such as \"exp(x)\"")
             }
             None => Vec::new(),
         };
@@ -93,13 +93,18 @@ impl Spec {
         let pieces = match (self.partition == Partition::Adaptive, self.chosen_monomials()?, target)
         {
             (true, Some(monomials), Some(target)) => search.halve(extents, &monomials, target)?,
-            (true, ..) => fail!("--partition adaptive needs both a --degree and a --target-error"),
+            (true, ..) => {
+                fail!(Request, "--partition adaptive needs both a --degree and a --target-error")
+            }
             (false, Some(monomials), None) => search.fit_all(&extents, &monomials)?,
             (false, None, Some(target)) => {
                 search.least_degree(&extents, self.lowest_degree(), target)?
             }
-            (false, None, None) => fail!("give one of --degree, --monomials and --target-error"),
+            (false, None, None) => {
+                fail!(Request, "give one of --degree, --monomials and --target-error")
+            }
             (false, ..) => fail!(
+                Request,
                 "--target-error finds the degree itself; drop it or the degree, add --partition \
                  adaptive, or use --max-error to check the fit"
             ),
@@ -109,6 +114,7 @@ impl Spec {
             && worst.error > limit
         {
             fail!(
+                OutOfReach,
                 "the error on [{}, {}] is {} (minimax {}), above the --max-error of {}; raise the \
                  degree, or use a finer --partition or another --constant-term",
                 show(worst.lo),
@@ -131,22 +137,25 @@ impl Spec {
             (None, None) => return Ok(None),
             (Some(degree), None) => (0..degree.min(MAX_DEGREE)).chain([degree]).collect(),
             (None, Some(monomials)) => monomials.clone(),
-            (Some(_), Some(_)) => fail!("--degree and --monomials each set the powers; keep one"),
+            (Some(_), Some(_)) => {
+                fail!(Request, "--degree and --monomials each set the powers; keep one")
+            }
         };
         monomials.sort_unstable();
         if let Some(pair) = monomials.windows(2).find(|pair| pair[0] == pair[1]) {
-            fail!("--monomials lists {} twice; list each power once", pair[0]);
+            fail!(Request, "--monomials lists {} twice; list each power once", pair[0]);
         }
         match monomials.last() {
-            None => fail!("--monomials is empty; list the powers, as in 1,3,5"),
+            None => fail!(Request, "--monomials is empty; list the powers, as in 1,3,5"),
             Some(&degree) if degree > MAX_DEGREE => {
                 fail!(
+                    Limit,
                     "degree {degree} is past the limit of {MAX_DEGREE}; lower it and use a \
                      finer --partition"
                 )
             }
             Some(&degree) if degree < self.lowest_degree() => {
-                fail!("a packed constant term needs a degree of 1 or more")
+                fail!(Request, "a packed constant term needs a degree of 1 or more")
             }
             Some(_) => Ok(Some(monomials)),
         }
@@ -156,10 +165,10 @@ impl Spec {
     /// is undefined at that.
     fn ends(&self, function: &Expression) -> Result<[f64; 2]> {
         let Some([lo, hi]) = &self.domain else {
-            fail!("there is no domain; give one, as in --domain=0,1");
+            fail!(Request, "there is no domain; give one, as in --domain=0,1");
         };
         let end = |text: &str, inwards: Round, side: i32| {
-            let in_domain = |error| Error(format!("in --domain, {error}"));
+            let in_domain = |error: Error| error.within("in --domain, ");
             let constant = parser::constant(text, &[]).map_err(in_domain)?;
             let nearest =
                 self.float_type.evaluate(&constant, self.float_type.bits()).map_err(in_domain)?;
@@ -174,6 +183,7 @@ impl Spec {
         let ends = [end(lo, Round::Up, 1)?, end(hi, Round::Down, -1)?];
         if ends[0] >= ends[1] {
             fail!(
+                Request,
                 "the domain from {} to {} is empty in {}; give the low end first, and the high \
                  end above it",
                 show(ends[0]),
@@ -181,7 +191,7 @@ impl Spec {
                 self.float_type
             );
         } else if ends[1] - ends[0] == f64::INFINITY {
-            fail!("the domain's width overflows f64; scale x");
+            fail!(Request, "the domain's width overflows f64; scale x");
         }
         Ok(ends)
     }
@@ -190,8 +200,8 @@ impl Spec {
 fn error_limit(flag: &str, text: &Option<String>) -> Result<Option<f64>> {
     let Some(text) = text else { return Ok(None) };
     let limit = parser::constant(text, &[]).and_then(|limit| FloatType::F64.evaluate(&limit, 53));
-    match limit.map_err(|error| Error(format!("in {flag}, {error}")))? {
+    match limit.map_err(|error| error.within(&format!("in {flag}, ")))? {
         limit if limit > 0.0 => Ok(Some(limit)),
-        limit => fail!("{flag} is {}; give a positive error, such as 2^-53", show(limit)),
+        limit => fail!(Request, "{flag} is {}; give a positive error, such as 2^-53", show(limit)),
     }
 }

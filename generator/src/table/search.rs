@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::arithmetic::show::{show, show_error};
-use crate::error::{Error, Result, fail};
+use crate::error::{Error, ErrorKind, Result, fail};
 use crate::fit::extent::Extent;
 use crate::fit::fitter::Fitter;
 use crate::fit::piece::Piece;
@@ -125,6 +125,7 @@ impl TableSearch<'_> {
             }
             if forecast > MAX_PIECES as f64 {
                 fail!(
+                    Limit,
                     "an error of {} would take more than the limit of {MAX_PIECES} pieces; raise \
                      the degree or --target-error",
                     show_error(target)
@@ -148,14 +149,17 @@ fn out_of_reach(piece: &Piece, target: f64) -> Error {
     } else {
         "raise --target-error, or use a finer --partition"
     };
-    Error(format!(
-        "an error of {} is out of reach on [{}, {}], where degree {} gives {} (minimax {}); \
+    Error::new(
+        ErrorKind::OutOfReach,
+        format!(
+            "an error of {} is out of reach on [{}, {}], where degree {} gives {} (minimax {}); \
          {way_out}",
-        show_error(target),
-        show(piece.lo),
-        show(piece.hi),
-        piece.coefficients.len() - 1,
-        show_error(piece.error),
-        show_error(piece.minimax_error),
-    ))
+            show_error(target),
+            show(piece.lo),
+            show(piece.hi),
+            piece.coefficients.len() - 1,
+            show_error(piece.error),
+            show_error(piece.minimax_error),
+        ),
+    )
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::error::{Error, Result, fail};
+use crate::error::{Error, ErrorKind, Result, fail};
 use crate::options::{Center, ConstantTerm, FloatType, Measure};
 use crate::table::partition::Partition;
 
@@ -95,13 +95,15 @@ impl Spec {
     /// # Ok::<(), erfc_generator::Error>(())
     /// ```
     pub fn from_toml(text: &str) -> Result<Self> {
-        let describe = |error: toml::de::Error| Error(error.to_string().trim_end().to_owned());
+        let describe = |error: toml::de::Error| {
+            Error::new(ErrorKind::Syntax, error.to_string().trim_end().to_owned())
+        };
         let versioned: Result<Versioned, _> = toml::from_str(text);
         let spec = toml::from_str(text).map_err(describe);
         match versioned.map_err(describe)?.format {
             // A misspelt `format` is better reported as the unknown key that it is.
             None => spec.and_then(|_: Self| {
-                fail!("the spec has no format; start it with `format = {FORMAT}`")
+                fail!(Syntax, "the spec has no format; start it with `format = {FORMAT}`")
             }),
             Some(format) => check_format(format).and(spec),
         }
@@ -116,7 +118,7 @@ pub(crate) struct Versioned {
 
 pub(crate) fn check_format(format: u32) -> Result<()> {
     if format != FORMAT {
-        fail!("this release reads format {FORMAT}, not {format}; use a newer erfc-gen");
+        fail!(Syntax, "this release reads format {FORMAT}, not {format}; use a newer erfc-gen");
     }
     Ok(())
 }
