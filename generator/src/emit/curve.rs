@@ -23,7 +23,7 @@ impl Table {
     /// # Ok::<(), erfc_generator::Error>(())
     /// ```
     pub fn error_curves(&self, samples: usize) -> Result<Vec<Vec<(f64, f64)>>> {
-        self.check()?;
+        self.validate()?;
         let Some(expression) = &self.expression else {
             return Ok(Vec::new());
         };

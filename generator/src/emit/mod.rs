@@ -1,6 +1,8 @@
 //! A table as text or as a picture.
 
 mod curve;
+mod engine;
 pub mod file;
+mod identifier;
 mod plot;
 pub mod template;

@@ -2,7 +2,7 @@
 
 use plotters::prelude::*;
 
-use crate::emit::template::comment_safe;
+use crate::emit::identifier::comment_safe;
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::table::Table;
 

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use crate::arithmetic::show::{show_error, show_log2};
-use crate::error::{Error, ErrorKind, Result};
-use crate::expression::parser;
+use crate::emit::engine;
+use crate::emit::identifier::{comment_safe, identifier};
+use crate::error::Result;
 use crate::fit::piece::Piece;
 use crate::table::Table;
 
@@ -37,16 +38,6 @@ pub const C_TEMPLATE: &str = include_str!("../../templates/table.c.tera");
 /// ```
 pub const REPORT_TEMPLATE: &str = include_str!("../../templates/report.txt.tera");
 
-/// Keywords of Rust and C, and functions that C compilers know without being told.
-const TAKEN: &str = "\
-    abstract alignas alignof as asm async auto await become bool box break case ceil char const \
-    constexpr continue crate default do double dyn else enum extern fabs false final float floor \
-    fma fn for gen goto hypot if impl in index inline int j0 j1 jn let logb long loop macro main \
-    match mod move mut nan null nullptr override pow priv pub ref register restrict return rint \
-    round self short signed sizeof static static_assert struct super switch tgamma thread_local \
-    trait true trunc try type typedef typeof union unsafe unsigned unsized use virtual void \
-    volatile where while y0 y1 yield yn";
-
 impl Table {
     /// Renders the table through the source text of a Tera template. The manual's page on the
     /// generator lists what the template can use.
@@ -58,16 +49,8 @@ impl Table {
     /// # Ok::<(), erfc_generator::Error>(())
     /// ```
     pub fn render(&self, template: &str) -> Result<String> {
-        self.check()?;
-        let template = template.trim_start_matches('\u{feff}');
-        let mut tera = tera::Tera::new();
-        tera.register_filter("pad", |text: &str, arguments: tera::Kwargs, _: &tera::State| {
-            let width = arguments.must_get::<u16>("width")?.into();
-            Ok::<_, tera::Error>(format!("{text:width$}"))
-        });
-        tera::Context::from_serialize(&self.context())
-            .and_then(|context| tera.render_str(template, &context, false))
-            .map_err(|error| Error::new(ErrorKind::Template, format!("in the template, {error}")))
+        self.validate()?;
+        engine::render(template, &self.context())
     }
 
     fn context(&self) -> Value {
@@ -138,27 +121,4 @@ fn describe_error(context: &mut Value, key: &str, error: f64) {
     context[key] = error.into();
     context[format!("{key}_log2")] = show_log2(error).into();
     context[format!("{key}_text")] = show_error(error).into();
-}
-
-/// One line of ASCII that cannot open or end a comment, a string, a trigraph or a tag.
-pub(crate) fn comment_safe(text: &str) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let is_safe = |c: char| c.is_ascii_alphanumeric() || " +-*/^().,:_=".contains(c);
-    let line: String = line.chars().map(|c| if is_safe(c) { c } else { '_' }).collect();
-    line.replace("*/", "* /").replace("/*", "/ *")
-}
-
-/// A name in lower snake case that Rust and C both accept.
-fn identifier(name: &str) -> String {
-    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let name = words.collect::<Vec<_>>().join("_").to_ascii_lowercase();
-    let is_taken =
-        |word: &str| parser::is_reserved(word) || TAKEN.split(' ').any(|taken| taken == word);
-    // C has expf and expl beside exp.
-    let clashes = is_taken(&name) || name.strip_suffix(['f', 'l']).is_some_and(is_taken);
-    if clashes || !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
-        format!("approx_{name}").trim_end_matches('_').to_owned()
-    } else {
-        name
-    }
 }

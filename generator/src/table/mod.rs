@@ -120,12 +120,12 @@ impl Table {
         let versioned: Versioned = serde_json::from_str(text).map_err(describe)?;
         versioned.format.map(check_format).transpose()?;
         let table: Self = serde_json::from_str(text).map_err(describe)?;
-        table.check()?;
+        table.validate()?;
         Ok(table)
     }
 
     /// Refuses a table that contradicts itself, from which wrong code would be emitted.
-    pub(crate) fn check(&self) -> Result<()> {
+    pub(crate) fn validate(&self) -> Result<()> {
         let refuse = |fault: &str| {
             fail!(Syntax, "{fault}; write the table again with `erfc-gen fit --json`")
         };
