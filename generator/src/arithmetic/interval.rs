@@ -8,6 +8,7 @@ use rug::float::{Constant, Round, Special};
 use rug::ops::{AddAssignRound, AssignRound, DivAssignRound, MulAssignRound, Pow};
 
 use crate::arithmetic::real;
+use crate::arithmetic::size::Size;
 
 /// The reals from `lo` to `hi`. An end may be infinite. A NaN at either end means that the value
 /// may not exist.
@@ -107,27 +108,24 @@ impl Interval {
         Float::with_val_round(53, &self.hi - &self.lo, Round::Up).0
     }
 
-    /// log2 of the width, and +∞ unless both ends are finite.
-    pub fn log2_width(&self) -> f64 {
-        if self.is_finite() { real::log2(&self.width()) } else { f64::INFINITY }
+    /// The width, which is infinite unless both ends are finite.
+    pub fn width_size(&self) -> Size {
+        if self.is_finite() { Size::of(&self.width()) } else { Size::INFINITE }
     }
 
-    /// log2 of the greatest magnitude, and +∞ unless both ends are finite.
-    pub fn log2_max(&self) -> f64 {
-        if self.is_finite() {
-            real::log2(&self.lo).max(real::log2(&self.hi))
-        } else {
-            f64::INFINITY
-        }
+    /// The greatest magnitude, which is infinite unless both ends are finite.
+    pub fn max_size(&self) -> Size {
+        if self.is_finite() { Size::of(&self.lo).max(Size::of(&self.hi)) } else { Size::INFINITE }
     }
 
-    /// log2 of the least magnitude.
-    pub fn log2_min(&self) -> f64 {
-        if self.may_be_zero() {
-            f64::NEG_INFINITY
-        } else {
-            real::log2(&self.lo).min(real::log2(&self.hi))
-        }
+    /// The least magnitude.
+    pub fn min_size(&self) -> Size {
+        if self.may_be_zero() { Size::ZERO } else { Size::of(&self.lo).min(Size::of(&self.hi)) }
+    }
+
+    /// Whether this is finite, and fixes so many significant bits of its value.
+    pub fn is_accurate_to(&self, bits: f64) -> bool {
+        self.is_finite() && self.width_size() <= self.min_size() >> bits
     }
 
     /// A short number near the point that lies the given fraction of the way from `lo` to `hi`,

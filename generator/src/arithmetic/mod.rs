@@ -7,4 +7,5 @@ pub mod polynomial;
 pub mod real;
 pub mod series;
 pub mod show;
+pub mod size;
 pub mod special;

@@ -16,12 +16,6 @@ pub fn power_of_two(exponent: i32) -> Float {
     exact(1.0) << exponent
 }
 
-/// log2 |x| for any exponent, and −∞ at zero. Sizes that steer a search are held in this form.
-pub fn log2(x: &Float) -> f64 {
-    let (fraction, exponent) = x.to_f64_exp();
-    libm::log2(fraction.abs()) + f64::from(exponent)
-}
-
 /// The number in `[lo, hi]` with the fewest significant bits.
 pub fn simplest(lo: &Float, hi: &Float) -> Float {
     if *hi < 0 {

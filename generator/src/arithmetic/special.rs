@@ -5,6 +5,7 @@ use rug::{Float, float::Round};
 use crate::arithmetic::interval::Interval;
 use crate::arithmetic::real;
 use crate::arithmetic::series::Series;
+use crate::arithmetic::size::Size;
 
 /// 2/√π, the slope of erf at zero.
 pub fn erf_slope(precision: u32) -> Interval {
@@ -61,7 +62,7 @@ fn erfcx_about(x: &Float, terms: usize) -> Series {
         return laplace_tails(x, terms).iter().map(next).collect();
     }
     // Upwards, the recurrence cancels up to log2(2x²) bits a step.
-    let lost = (terms - 1) as f64 * (2.0 * real::log2(x) + 1.0).clamp(0.0, 12.0);
+    let lost = (terms - 1) as f64 * (2.0 * Size::of(x).log2() + 1.0).clamp(0.0, 12.0);
     let wide = Interval::point(x.prec() + lost as u32, x);
     let mut series = vec![before_first(wide.precision()), &erfc(&wide.lo) * &exp_square(&wide.lo)];
     for k in 1..terms {
@@ -107,13 +108,14 @@ pub fn erfcinv(u: &Float) -> Interval {
     let target = Float::with_val(guarded, u.ln_ref());
     let slope = erf_slope(guarded).lo;
     let mut y = Float::with_val(guarded, rough_erfcinv(target.to_f64()));
-    let size = real::log2(&y).max(0.0);
+    let size = Size::of(&y).log2().max(0.0);
     for _ in 0..32 {
         let scaled = erfcx(&y).lo;
         let excess = scaled.clone().ln() - y.clone().square() - &target;
         let step = excess * scaled / &slope;
         y += &step;
-        if real::log2(&step) < -f64::from(guarded) / 2.0 {
+        // The next step would be about the square of this one.
+        if Size::of(&step).pow(2) < Size::ONE >> f64::from(guarded) {
             break;
         }
     }
@@ -179,7 +181,7 @@ pub fn lgamma_series(x: &Interval, value: Interval, terms: usize) -> Series {
         let mut rising = integer(k);
         for (j, factor) in bernoulli.iter().enumerate() {
             let term = factor * &rising;
-            if j + 1 == bernoulli.len() || term.log2_max() < -f64::from(precision) {
+            if j + 1 == bernoulli.len() || term.max_size() < Size::ONE >> f64::from(precision) {
                 tail += &term.hull(&integer(0));
                 break;
             }

@@ -43,7 +43,7 @@ impl Table {
                     }
                 };
                 let is_sharp = |f: &Interval| {
-                    f.is_point() || weighted(f).log2_width() < libm::log2(piece.error) - 20.0
+                    f.is_point() || weighted(f).width_size().log2() < libm::log2(piece.error) - 20.0
                 };
                 let error = weighted(&function.value_until(&real::exact(x), is_sharp));
                 Some((x, error.middle().to_f64())).filter(|(_, error)| error.is_finite())

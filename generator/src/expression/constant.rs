@@ -13,7 +13,7 @@ impl FloatType {
         let value = constant.value_until(&real::exact(0.0), |y| ends(y)[0] == ends(y)[1]);
         let [lo, hi] = ends(&value);
         // What is this close to a tie at the highest precision is one, and either side will do.
-        let is_tie = value.log2_width() < value.log2_min() - 1000.0;
+        let is_tie = value.is_accurate_to(1000.0);
         if !lo.is_finite() || (lo != hi && !is_tie) {
             fail!(Singular, "{} has no finite {self} value; write another number", constant.text);
         }

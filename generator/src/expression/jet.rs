@@ -6,14 +6,13 @@ use rug::Float;
 
 use crate::arithmetic::function::{self, Function};
 use crate::arithmetic::interval::Interval;
-use crate::arithmetic::real;
 use crate::arithmetic::series::{self, Series};
 use crate::expression::{Expression, Operation};
 
-/// The working precision is never raised past this to overcome cancellation.
-pub const MAX_PRECISION: u32 = 4095;
 /// The highest order of 0/0 that is divided out.
 const MAX_CANCELLED: usize = 128;
+/// Whole powers below this are multiplied out, and so allow a negative base.
+pub const MAX_MULTIPLIED: u32 = 1 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Jet {
@@ -31,14 +30,8 @@ impl Expression {
         self.expand_with_spare(origin, span, terms, precision).0
     }
 
-    /// Whether a 0/0 at `x` divides out.
-    pub fn is_removable_at(&self, x: &Float) -> bool {
-        let (jet, spare) = self.expand_with_spare(x, &Interval::point(x.prec(), x), 1, 127);
-        spare > 0 && jet.at[0].is_finite()
-    }
-
     /// The expansion, and how many more terms it had to start with to make up for 0/0.
-    fn expand_with_spare(
+    pub(super) fn expand_with_spare(
         &self,
         origin: &Float,
         span: &Interval,
@@ -47,8 +40,9 @@ impl Expression {
     ) -> (Jet, usize) {
         let ends = span.lo.prec().max(span.hi.prec());
         let precision = precision.max(origin.prec()).max(ends);
-        // Over a span, the width of x swamps the last word of precision, unless the span is narrow.
-        let is_wide = span.log2_max() - span.log2_width() < f64::from(precision) - 96.0;
+        // Over a span, the width of x swamps the last word of precision, unless the span is so narrow
+        // that its width would then be known to less than half a word.
+        let is_wide = span.max_size().bits_above(span.width_size()) < f64::from(precision) - 96.0;
         let span =
             span.with_precision(if is_wide { (precision - 64).max(ends) } else { precision });
         let origin = Interval::point(precision, origin);
@@ -69,65 +63,6 @@ impl Expression {
             }
             spare = expansion.cancelled.min(MAX_CANCELLED);
         }
-    }
-
-    /// A rough cost of one expansion, in products of short intervals.
-    pub fn cost(&self, terms: usize, precision: u32) -> f64 {
-        use Function::{Erfcx, Gamma, Lgamma};
-        let square = (terms * terms) as f64;
-        let products = |operation: &Operation| match operation {
-            Operation::Call(Erfcx | Gamma | Lgamma, _) | Operation::Erfcinv(..) => {
-                4000.0 + square * (4.0 + terms as f64 / 6.0)
-            }
-            Operation::Power(_, n) if self.literal(*n).is_some_and(|n| *n.as_abs() < 64) => {
-                100.0 + square / 4.0
-            }
-            // A high power takes a squaring for each bit of its exponent.
-            Operation::Power(_, n) => {
-                let bits = self.literal(*n).map_or(1.0, |n| real::log2(n).min(20.0));
-                bits * (400.0 + square)
-            }
-            Operation::Call(..) => 400.0 + square,
-            Operation::Multiply(..) | Operation::Divide(..) => 10.0 + square / 2.0,
-            _ => terms as f64,
-        };
-        let words = f64::from(precision) / 128.0;
-        self.operations.iter().map(products).sum::<f64>() * words * words.sqrt()
-    }
-
-    /// The coefficients about `center`, if this is a polynomial with at most `length` of them and
-    /// all are short binary numbers.
-    pub fn as_polynomial(&self, center: f64, length: usize) -> Option<Vec<Float>> {
-        let is_call = |step: &Operation| {
-            matches!(step, Operation::Call(..) | Operation::Erfcinv(..) | Operation::Abs(_))
-        };
-        if self.operations.iter().any(is_call) {
-            return None;
-        }
-        // A series ends early only if its coefficients are zero about every point.
-        let center = real::exact(center);
-        let jet = self.expand(&center, &Interval::point(53, &center), length + 1, 255);
-        let is_exact =
-            jet.terms > length && jet.at.len() <= length && jet.at.iter().all(Interval::is_point);
-        is_exact.then(|| jet.at.into_iter().map(|c| c.lo).collect())
-    }
-
-    /// Encloses the value at `x`, raising the precision until `suffices` or the limit is reached.
-    pub fn value_until(&self, x: &Float, suffices: impl Fn(&Interval) -> bool) -> Interval {
-        let mut precision = 127;
-        loop {
-            let span = Interval::point(x.prec(), x);
-            let value = self.expand(x, &span, 1, precision).at.swap_remove(0);
-            if suffices(&value) || precision >= MAX_PRECISION {
-                return value;
-            }
-            precision = 2 * precision + 1;
-        }
-    }
-
-    /// Encloses the value at `x`, to `bits` significant bits if that can be done.
-    pub fn value(&self, x: &Float, bits: f64) -> Interval {
-        self.value_until(x, |y| y.is_finite() && y.log2_width() <= y.log2_min() - bits)
     }
 }
 
@@ -292,7 +227,7 @@ fn power(base: &[Interval], exponent: &[Interval], terms: usize) -> Series {
     if let [n] = exponent
         && n.is_point()
         && n.lo.is_integer()
-        && n.log2_max() < 20.0
+        && *n.lo.as_abs() < MAX_MULTIPLIED
     {
         let power = series::power(base, n.lo.to_f64().abs() as u32, terms);
         if n.lo >= 0 {

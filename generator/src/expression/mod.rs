@@ -1,8 +1,11 @@
 //! An expression in x, as a list of operations that refer to earlier ones.
 
 mod constant;
+mod cost;
 pub mod jet;
 pub mod parser;
+mod polynomial;
+pub mod value;
 
 use rug::Float;
 

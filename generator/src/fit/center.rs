@@ -5,6 +5,7 @@ use rug::{Float, float::Round};
 use crate::arithmetic::interval::Interval;
 use crate::arithmetic::real;
 use crate::arithmetic::series;
+use crate::arithmetic::size::Size;
 use crate::fit::extent::Extent;
 use crate::fit::form::Form;
 use crate::fit::remez::Minimax;
@@ -12,6 +13,13 @@ use crate::options::{ConstantTerm, FloatType};
 
 /// Tries for a centre at which the constant term rounds well. Each doubling gains about a bit.
 const TRIES: i32 = 512;
+/// The tries are this many bits closer together than the piece is wide, so that all stay within a
+/// thirty-second of it.
+const STEP_BITS: i32 = 14;
+/// A rounding this many bits below the minimax error adds under 2% to it.
+const NEGLIGIBLE_BITS: f64 = 6.0;
+/// An exact x − c is given up only for a loss that matters, and a gain, of at least this many bits.
+const WORTHWHILE_BITS: f64 = 4.0;
 
 /// The point nearest the middle that can be subtracted exactly from every x of the piece.
 ///
@@ -43,14 +51,14 @@ fn nudge(center: f64, ideal: &mut Minimax, extent: &Extent, float_type: FloatTyp
     let precision = ideal.precision();
     let width = extent.hi - extent.lo;
     let spacing = float_type.ulp(&real::exact(extent.reach[0].abs().max(extent.reach[1].abs())));
-    let step = libm::scalbn(center.signum(), spacing.max(libm::ilogb(width) - 14));
-    let weights = ideal.reference.iter().map(|sample| real::log2(&sample.weight));
-    let negligible = real::log2(&ideal.error) - weights.fold(f64::MIN, f64::max) - 6.0;
+    let step = libm::scalbn(center.signum(), spacing.max(libm::ilogb(width) - STEP_BITS));
+    let weights = ideal.reference.iter().map(|sample| Size::of(&sample.weight));
+    let negligible = (Size::of(&ideal.error) / Size::greatest(weights)) >> NEGLIGIBLE_BITS;
     let offsets = (0..TRIES).map(|k| -f64::from(k) * step);
-    let mut best = (f64::INFINITY, 0.0);
+    let mut best = (Size::INFINITE, 0.0);
     for offset in offsets.take_while(|offset| offset.abs() <= width / 16.0) {
         let value = real::horner(ideal.coefficients.iter(), &Float::with_val(precision, offset));
-        let miss = real::log2(&(float_type.nearest(&value) - value));
+        let miss = Size::of(&(float_type.nearest(&value) - value));
         if miss < best.0 {
             best = (miss, offset);
         }
@@ -71,20 +79,20 @@ fn spare_cancellation(
     float_type: FloatType,
 ) -> f64 {
     let largest_term = |coefficients: &[Float], center: f64| {
-        let sizes = Vec::from_iter(coefficients.iter().map(real::log2));
+        let sizes = Vec::from_iter(coefficients.iter().map(Size::of));
         let terms = ideal.reference.iter().flat_map(|sample| {
-            let (weight, z) = sample.log2_weight_and_distance(center);
-            sizes.iter().enumerate().map(move |(j, size)| weight + size + j as f64 * z)
+            let (weight, z) = sample.weight_and_distance(center);
+            sizes.iter().enumerate().map(move |(j, size)| weight * *size * z.pow(j))
         });
-        terms.fold(f64::NEG_INFINITY, f64::max)
+        Size::greatest(terms)
     };
     let middle = extent.middle(float_type);
     let before = largest_term(&ideal.coefficients, center);
-    if before - f64::from(float_type.bits()) < real::log2(&ideal.error) - 4.0 {
+    if before >> f64::from(float_type.bits()) < Size::of(&ideal.error) >> WORTHWHILE_BITS {
         return center;
     }
     let moved = translated(ideal, center, middle);
-    if largest_term(&moved, middle) > before - 4.0 {
+    if largest_term(&moved, middle) > before >> WORTHWHILE_BITS {
         return center;
     }
     ideal.coefficients = moved;

@@ -12,8 +12,9 @@ use crate::arithmetic::real::{self, chebyshev_points};
 use crate::model::Model;
 use crate::model::basis::Basis;
 use crate::model::cell::Sample;
+use crate::model::peaks::highest;
 use crate::model::problem::{Problem, Weight};
-use crate::model::residual::{self, Residual};
+use crate::model::residual::Residual;
 
 const MAX_ROUNDS: usize = 200;
 /// How closely the highest peak must agree with the levelled error.
@@ -43,7 +44,8 @@ pub fn exchange(
 ) -> Result<Minimax, f64> {
     let mut reference =
         Reference::new(basis, first_samples(problem, model, basis, precision), precision);
-    let noise = real::power_of_two((model.tolerance - 4.0) as i32);
+    // A peak this little above the level says nothing about the function itself.
+    let noise = (model.tolerance >> 4.0).to_float();
     let mut place = problem.lo;
     for _ in 0..MAX_ROUNDS {
         if !reference.solution.iter().all(Float::is_finite) {
@@ -53,7 +55,7 @@ pub fn exchange(
         let mut peaks = Residual::new(model, basis, &coefficients, precision).peaks();
         let level = Float::with_val(53, reference.level());
         let enough = level.clone() * (1.0 + AGREEMENT) + &noise;
-        let error = residual::highest(&peaks);
+        let error = highest(&peaks);
         if error <= enough {
             return Ok(Minimax {
                 coefficients,

@@ -7,6 +7,7 @@ use nalgebra::{DMatrix, DVector};
 use rug::Float;
 
 use crate::arithmetic::real;
+use crate::arithmetic::size::Size;
 use crate::fit::form::{Form, Stored};
 use crate::fit::lattice;
 use crate::fit::remez::Minimax;
@@ -20,6 +21,12 @@ use crate::model::residual::Residual;
 const CLOSE_ENOUGH: f64 = 1.005;
 /// How often to search again after a coefficient has left its binade, and so its lattice.
 const SEARCHES: usize = 6;
+/// The bits that the reduction needs beyond those that the Gram matrix's condition takes.
+const REDUCTION_BITS: f64 = 48.0;
+/// The search hopes to gain no more than this many bits over rounding to nearest, and tells errors
+/// apart to `UNIT_BITS` below that hope. Together they fit in an f64.
+const MOST_GAINED: u32 = 30;
+const UNIT_BITS: u32 = 12;
 
 pub struct Rounding<'a> {
     pub problem: Problem<'a>,
@@ -47,7 +54,7 @@ impl Rounding<'_> {
         };
         let mut best = assess(nearest.clone());
         let nearest_error = best.0.clone();
-        let noise = real::power_of_two(self.model.tolerance as i32);
+        let noise = self.model.tolerance.to_float();
         if nearest_error > self.ideal.error.clone() * CLOSE_ENOUGH + noise {
             let search = LatticeSearch::new(self, &nearest_error);
             let (mut start, mut wanted) = (nearest, self.ideal.coefficients.clone());
@@ -104,7 +111,7 @@ impl<'a> LatticeSearch<'a> {
         let reach =
             |j: usize| rows.iter().fold(real::exact(0.0), |most, row| most.max(&row[j].as_abs()));
         let reaches = Vec::from_iter((0..basis.monomials.len()).map(reach));
-        let hope = (nearest_error.clone() >> 30u32).max(&ideal.error);
+        let hope = (nearest_error.clone() >> MOST_GAINED).max(&ideal.error);
         // A term may change by a part of its own size, or by so little that evaluating it is
         // harmless.
         let rate = |(&j, reach): (&usize, &Float)| {
@@ -113,10 +120,10 @@ impl<'a> LatticeSearch<'a> {
         };
         let rates = Vec::from_iter(basis.monomials.iter().zip(&reaches).map(rate));
         // The charges also bound the condition number of the Gram matrix.
-        let precision =
-            real::precision(48.0 - 2.0 * rates.iter().map(real::log2).fold(0.0, f64::min));
+        let least = rates.iter().map(Size::of).fold(Size::ONE, Size::min);
+        let precision = real::precision(REDUCTION_BITS - least.pow(2).log2());
         let charges = rates.into_iter().zip(&reaches).map(|(rate, reach)| rate * reach).collect();
-        Self { rounding, samples, rows, reaches, unit: hope >> 12, charges, precision }
+        Self { rounding, samples, rows, reaches, unit: hope >> UNIT_BITS, charges, precision }
     }
 
     /// Whether two polynomials differ by much less than `error`.
@@ -137,8 +144,8 @@ impl<'a> LatticeSearch<'a> {
             if let Some(step) = form.step(wanted, j, start.scale)
                 && !ideal.coefficients[j].is_zero()
             {
-                let needless =
-                    real::log2(&self.unit) - real::log2(&step) - real::log2(&self.reaches[column]);
+                let needless = (Size::of(&self.unit) / Size::of(&step))
+                    .bits_above(Size::of(&self.reaches[column]));
                 steps.push(Float::with_val(precision, step) << needless.clamp(0.0, 1e6) as i32);
                 free.push(column);
             }

@@ -1,11 +1,13 @@
 //! One stretch of a model, on which the function is a polynomial with a small remainder.
 
-use rug::Float;
+use rug::{Float, float::Round};
 
 use crate::arithmetic::interval::Interval;
 use crate::arithmetic::polynomial::Polynomial;
 use crate::arithmetic::real;
 use crate::arithmetic::series::Series;
+use crate::arithmetic::size::Size;
+use crate::model::taylor::Site;
 
 /// A part of the piece, on which x = `origin` + `radius`·t for a t within [−1, 1].
 pub struct Cell {
@@ -30,14 +32,40 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// The distance from `center` is kept finite, so that its zeroth power is 1.
-    pub fn log2_weight_and_distance(&self, center: f64) -> (f64, f64) {
+    pub fn weight_and_distance(&self, center: f64) -> (Size, Size) {
         let distance = Float::with_val(53, &self.x - center);
-        (real::log2(&self.weight), real::log2(&distance).max(-1e6))
+        (Size::of(&self.weight), Size::of(&distance))
     }
 }
 
 impl Cell {
+    /// From enclosures of the function and of a given weight, in the site's t. For relative error
+    /// there is a cell only if the constant term outweighs the rest, so that f keeps well away from
+    /// zero. If it does not, this returns the divisor that fell short.
+    pub(super) fn new(
+        site: &Site,
+        function: Series,
+        weight: Option<&[Interval]>,
+        is_relative: bool,
+    ) -> Result<Self, Polynomial> {
+        let mut divisor = Polynomial::one();
+        if is_relative {
+            divisor = Polynomial::enclosing(&function);
+            if divisor.coefficients[0] < 0.0 {
+                divisor.negate();
+            }
+            if divisor.norm() + divisor.error >= 1.75 * divisor.coefficients[0] {
+                return Err(divisor);
+            }
+        }
+        let (span, origin, radius) = (site.span, site.origin.clone(), site.radius.clone());
+        let t = &(Interval::new(53, &span.lo - &origin, &span.hi - &origin))
+            / &Interval::point(53, &radius);
+        let ends = [t.lo.to_f64_round(Round::Down), t.hi.to_f64_round(Round::Up)];
+        let multiplier = weight.map(Polynomial::enclosing);
+        Ok(Self { span: span.clone(), origin, radius, ends, function, multiplier, divisor })
+    }
+
     fn weight(&self, t: f64) -> Float {
         let (above, exponent) =
             self.multiplier.as_ref().map_or((1.0, 0), |w| (w.at(t), w.exponent));

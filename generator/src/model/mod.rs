@@ -3,36 +3,46 @@
 //! expanded only once a cell, and no feature of it can hide between samples.
 
 pub mod basis;
+mod bound;
 pub mod cell;
+mod expander;
+pub mod peaks;
 pub mod problem;
 pub mod residual;
 pub mod singularity;
+mod taylor;
 mod tiling;
 
 use rug::Float;
 
 use crate::arithmetic::polynomial::Polynomial;
 use crate::arithmetic::real::chebyshev_points;
+use crate::arithmetic::size::Size;
 use crate::error::fail;
 use crate::expression::Expression;
 use crate::model::cell::{Cell, Sample};
 use crate::model::problem::{Obstacle, Problem, Weight};
 
+/// By how many bits a model is meant to be finer than the error that it measures.
+pub const TOLERANCE_BITS: f64 = 26.0;
+/// A weight that spans more bits than this is given no more precision for it.
+pub const MAX_WEIGHT_RANGE: f64 = 4096.0;
+
 pub struct Model {
     pub cells: Vec<Cell>,
-    /// log2 of the most by which the cells may misstate the weighted error.
-    pub tolerance: f64,
+    /// The most by which the cells may misstate the weighted error.
+    pub tolerance: Size,
     /// False if a sliver around a singular point had to be bridged by samples.
     pub proved: bool,
 }
 
 impl Model {
-    /// Models the problem for a polynomial of this `degree`. `size` is log2 of the size of w·f.
+    /// Models the problem for a polynomial of this `degree`. `size` is that of w·f.
     pub fn new(
         problem: Problem,
         degree: usize,
-        size: f64,
-        tolerance: f64,
+        size: Size,
+        tolerance: Size,
     ) -> Result<Self, Obstacle> {
         let (cells, proved) = tiling::tile(problem, degree, size, tolerance)?;
         let mut model = Self { cells, tolerance, proved };

@@ -7,6 +7,7 @@ use rug::Float;
 use crate::arithmetic::interval::Interval;
 use crate::arithmetic::real;
 use crate::arithmetic::show::show;
+use crate::arithmetic::size::Size;
 use crate::error::{Error, fail};
 use crate::expression::Expression;
 use crate::model::problem::Obstacle;
@@ -66,14 +67,14 @@ fn approach(
     if values.iter().any(Interval::is_undefined) {
         fail!(Singular, "{text} is undefined at x = {x}; keep --domain to where it is defined");
     }
-    let [far, near, nearest] = values.each_ref().map(Interval::log2_max);
-    if forbid_zero && (values[2].may_be_zero() || (nearest < near - 1.0 && near < far - 1.0)) {
+    let [far, near, nearest] = values.each_ref().map(Interval::max_size);
+    if forbid_zero && (values[2].may_be_zero() || (nearest < near >> 1.0 && near < far >> 1.0)) {
         return Err(Obstacle::Zero(place.clone()));
     }
-    let change = |k: usize| (values[k + 1].clone() - &values[k]).log2_min();
-    if nearest == f64::INFINITY {
+    let change = |k: usize| (values[k + 1].clone() - &values[k]).min_size();
+    if nearest == Size::INFINITE {
         fail!(Singular, "{text} overflows at x = {x}; narrow --domain");
-    } else if change(1) > (change(0) - 1.0).max(nearest - 60.0) {
+    } else if change(1) > (change(0) >> 1.0).max(nearest >> 60.0) {
         fail!(
             Singular,
             "{text} has a pole or no limit at x = {x}; keep --domain away from it, or multiply \

@@ -1,0 +1,35 @@
+//! The value of an expression at one point.
+
+use rug::Float;
+
+use crate::arithmetic::interval::Interval;
+use crate::expression::Expression;
+
+/// The working precision is never raised past this to overcome cancellation.
+pub const MAX_PRECISION: u32 = 4095;
+
+impl Expression {
+    /// Encloses the value at `x`, raising the precision until `suffices` or the limit is reached.
+    pub fn value_until(&self, x: &Float, suffices: impl Fn(&Interval) -> bool) -> Interval {
+        let mut precision = 127;
+        loop {
+            let span = Interval::point(x.prec(), x);
+            let value = self.expand(x, &span, 1, precision).at.swap_remove(0);
+            if suffices(&value) || precision >= MAX_PRECISION {
+                return value;
+            }
+            precision = 2 * precision + 1;
+        }
+    }
+
+    /// Encloses the value at `x`, to `bits` significant bits if that can be done.
+    pub fn value(&self, x: &Float, bits: f64) -> Interval {
+        self.value_until(x, |y| y.is_accurate_to(bits))
+    }
+
+    /// Whether a 0/0 at `x` divides out.
+    pub fn is_removable_at(&self, x: &Float) -> bool {
+        let (jet, spare) = self.expand_with_spare(x, &Interval::point(x.prec(), x), 1, 127);
+        spare > 0 && jet.at[0].is_finite()
+    }
+}
