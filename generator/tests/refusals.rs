@@ -96,7 +96,7 @@ fn a_parse_error_points_at_the_character() {
         ("x + foo(x)", 5),
         ("x*)", 3),
         ("x)", 2),
-        ("1 − x", 3),
+        ("1 ± x", 3),
         ("1.2.3", 1),
         ("", 1),
     ] {

@@ -40,6 +40,17 @@ pub enum Function {
 use Function::*;
 
 impl Function {
+    /// The ends of the range of arguments, beyond which there is no value.
+    pub fn domain(self) -> [f64; 2] {
+        match self {
+            Log | Log2 | Log10 | Sqrt => [0.0, f64::INFINITY],
+            Log1p => [-1.0, f64::INFINITY],
+            Acosh => [1.0, f64::INFINITY],
+            Asin | Acos | Atanh => [-1.0, 1.0],
+            _ => [f64::NEG_INFINITY, f64::INFINITY],
+        }
+    }
+
     /// Encloses the image of `x`.
     fn image(self, x: &Interval) -> Interval {
         let monotone: MpfrFunction = match self {

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
 use rug::Float;
-use rug::float::{Constant, Round, Special};
+use rug::float::{self, Constant, Round, Special};
 use rug::ops::{AddAssignRound, AssignRound, DivAssignRound, MulAssignRound, Pow};
 
 use crate::arithmetic::real;
@@ -82,6 +82,12 @@ impl Interval {
 
     pub fn is_finite(&self) -> bool {
         self.lo.is_finite() && self.hi.is_finite()
+    }
+
+    /// The exponent of an end that has reached either limit of MPFR's range.
+    pub fn out_of_range(&self) -> Option<i32> {
+        let exponents = [&self.lo, &self.hi].map(Float::get_exp);
+        exponents.into_iter().flatten().find(|&e| e == float::exp_min() || e == float::exp_max())
     }
 
     pub fn is_point(&self) -> bool {

@@ -23,8 +23,11 @@ impl Polynomial {
         Self { coefficients: vec![1.0], error: 0.0, exponent: 0 }
     }
 
-    /// From finite enclosures of the coefficients.
+    /// From enclosures of the coefficients. The error is infinite unless they are finite.
     pub fn enclosing(exact: &[Interval]) -> Self {
+        if !exact.iter().all(Interval::is_finite) {
+            return Self { error: f64::INFINITY, ..Self::one() };
+        }
         let ends = exact.iter().flat_map(|c| [&c.lo, &c.hi]);
         let Some(exponent) = ends.filter_map(Float::get_exp).max() else {
             return Self { coefficients: vec![0.0], ..Self::one() };
@@ -79,6 +82,8 @@ impl Polynomial {
         let (a, b) = (self.norm(), other.norm());
         let rounding = coefficients.len() as f64 * f64::EPSILON * a * b;
         let error = self.error * (b + other.error) + other.error * a + rounding;
+        // An infinite error times a zero is NaN, which `min` passes over.
+        let error = error.min(f64::INFINITY);
         let exponent = self.exponent.saturating_add(other.exponent);
         Self { coefficients, error, exponent }.with_rounding()
     }

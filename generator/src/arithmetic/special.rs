@@ -17,11 +17,12 @@ fn in_tail(x: &Float) -> bool {
     *x > (f64::from(x.prec()) / 4.0).sqrt()
 }
 
-/// exp(x²), with x² exact.
+/// exp(x²). The square is exact, unless it overflows or underflows.
 fn exp_square(x: &Float) -> Interval {
-    let square = Float::with_val(2 * x.prec(), x.square_ref());
-    let (value, rounding) = Float::with_val_round(x.prec(), square.exp_ref(), Round::Nearest);
-    Interval::around(value, rounding)
+    Interval::new(2 * x.prec(), x.square_ref(), x.square_ref()).between(|square| {
+        let (value, rounding) = Float::with_val_round(x.prec(), square.exp_ref(), Round::Nearest);
+        Interval::around(value, rounding)
+    })
 }
 
 pub fn erfc(x: &Float) -> Interval {
@@ -155,6 +156,9 @@ pub fn lgamma_series(x: &Interval, value: Interval, terms: usize) -> Series {
     let precision = x.precision();
     let integer = |n: usize| Interval::integer(precision, n as i32);
     let mut series = vec![value, x.monotone(Float::digamma_round)];
+    if terms <= 2 {
+        return series;
+    }
     let mut sums = vec![integer(0); terms];
     let mut shifted = x.clone();
     while shifted.lo < precision / 2 + terms as u32 {

@@ -48,14 +48,7 @@ impl Expression {
         let origin = Interval::point(precision, origin);
         let mut spare = 0;
         loop {
-            let mut expansion = Expansion {
-                offsets: span.clone() - &origin,
-                origin: &origin,
-                span: &span,
-                terms: terms + spare,
-                cancelled: 0,
-                jets: Vec::with_capacity(self.operations.len()),
-            };
+            let mut expansion = Expansion::new(&origin, &span, terms + spare);
             let jet = expansion.run(&self.operations);
             let is_complete = jet.terms >= terms && !jet.at[0].is_undefined();
             if is_complete || expansion.cancelled <= spare || spare >= MAX_CANCELLED {
@@ -66,7 +59,7 @@ impl Expression {
     }
 }
 
-struct Expansion<'a> {
+pub(super) struct Expansion<'a> {
     origin: &'a Interval,
     span: &'a Interval,
     /// The span, measured from the origin.
@@ -74,20 +67,28 @@ struct Expansion<'a> {
     terms: usize,
     /// How many terms were used up by dividing out 0/0.
     cancelled: usize,
-    jets: Vec<Jet>,
+    pub jets: Vec<Jet>,
 }
 
-impl Expansion<'_> {
-    fn run(&mut self, operations: &[Operation]) -> Jet {
-        for operation in operations {
-            let mut jet = self.evaluate(operation);
-            if !jet.over.iter().chain(&jet.at).all(Interval::is_finite) {
-                jet.terms = 1;
-            }
-            jet.at.truncate(jet.terms);
-            jet.over.truncate(jet.terms);
-            self.jets.push(jet);
+impl<'a> Expansion<'a> {
+    pub fn new(origin: &'a Interval, span: &'a Interval, terms: usize) -> Self {
+        let offsets = span.clone() - origin;
+        Self { origin, span, offsets, terms, cancelled: 0, jets: Vec::new() }
+    }
+
+    /// Adds the jet of the next operation.
+    pub fn step(&mut self, operation: &Operation) {
+        let mut jet = self.evaluate(operation);
+        if !jet.over.iter().chain(&jet.at).all(Interval::is_finite) {
+            jet.terms = 1;
         }
+        jet.at.truncate(jet.terms);
+        jet.over.truncate(jet.terms);
+        self.jets.push(jet);
+    }
+
+    fn run(&mut self, operations: &[Operation]) -> Jet {
+        operations.iter().for_each(|operation| self.step(operation));
         let last = self.jets.len() - 1;
         self.tighten(last);
         self.jets.swap_remove(last)

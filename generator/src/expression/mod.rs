@@ -5,6 +5,7 @@ mod cost;
 pub mod jet;
 pub mod parser;
 mod polynomial;
+mod typeset;
 pub mod value;
 
 use rug::Float;
@@ -56,6 +57,11 @@ impl Expression {
             Operation::Binary(value) => Some(value),
             _ => None,
         }
+    }
+
+    /// The expression whose value is that of the operation at a position.
+    pub fn part(&self, position: usize) -> Self {
+        Self { text: self.text.clone(), operations: self.operations[..=position].to_vec() }
     }
 
     /// This expression over (x − `root`)^`order`.

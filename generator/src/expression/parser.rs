@@ -6,7 +6,7 @@ use rug::{Float, float::Round};
 
 use crate::arithmetic::function::Function::{self, *};
 use crate::error::{Error, ErrorKind, Result, fail};
-use crate::expression::{Expression, Operation};
+use crate::expression::{Expression, Operation, typeset};
 
 const MAX_LENGTH: usize = 4096;
 const MAX_NESTING: usize = 100;
@@ -92,15 +92,21 @@ fn parse(text: &str, has_variable: bool, names: &[(&str, f64)]) -> Result<Expres
             text.len()
         );
     }
+    let text = text.replace(typeset::is_invisible, "");
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let plain = String::from_iter(text.chars().map(typeset::plain));
     let mut parser = Parser {
-        text: &text,
-        rest: &text,
+        rest: &plain,
         has_variable,
         names,
         nesting: 0,
-        output: Expression { text: text.clone(), operations: Vec::new() },
+        output: Expression { text, operations: Vec::new() },
     };
+    if let Some(column) = typeset::ambiguous_dot(&parser.output.text) {
+        return Err(
+            parser.error_at(column, "this may be a product or a decimal point; write * or .")
+        );
+    }
     parser.sum()?;
     match parser.rest.chars().next() {
         None => Ok(parser.output),
@@ -110,8 +116,7 @@ fn parse(text: &str, has_variable: bool, names: &[(&str, f64)]) -> Result<Expres
 }
 
 struct Parser<'a> {
-    text: &'a str,
-    /// What is still to be read, which never starts with a space.
+    /// What is still to be read, in plain characters. It never starts with a space.
     rest: &'a str,
     has_variable: bool,
     names: &'a [(&'a str, f64)],
@@ -122,9 +127,12 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     /// An error that points at the next character.
     fn error(&self, message: &str) -> Error {
-        let column = self.text[..self.text.len() - self.rest.len()].chars().count();
+        self.error_at(self.output.text.chars().count() - self.rest.chars().count(), message)
+    }
+
+    fn error_at(&self, column: usize, message: &str) -> Error {
         let start = column.saturating_sub(60);
-        let shown = self.text.chars().skip(start).take(100);
+        let shown = self.output.text.chars().skip(start).take(100);
         let shown: String = shown.map(|c| if c.is_control() { '?' } else { c }).collect();
         let indent = " ".repeat(column - start);
         Error::new(
@@ -180,20 +188,46 @@ impl<'a> Parser<'a> {
             self.output.push(Operation::Negate(operand))
         } else if self.eat("+") {
             self.signed()?
+        } else if self.eat("√") {
+            let operand = self.atom()?;
+            if self.exponent()?.is_some() {
+                return Err(
+                    self.error("this power may be inside the root or outside; write sqrt()")
+                );
+            }
+            self.output.push(Operation::Call(Sqrt, operand))
         } else {
             let base = self.atom()?;
-            if self.eat("^") || self.eat("**") {
-                let exponent = self.signed()?;
-                self.output.push(Operation::Power(base, exponent))
-            } else {
-                base
-            }
+            self.exponent()?
+                .map_or(base, |exponent| self.output.push(Operation::Power(base, exponent)))
         };
         self.nesting -= 1;
         Ok(result)
     }
 
+    /// Any exponent, after `^` or as a whole number in superscript.
+    fn exponent(&mut self) -> Result<Option<usize>> {
+        if self.eat("^") || self.eat("**") {
+            return self.signed().map(Some);
+        }
+        let raised = leading(self.rest, |c| typeset::lowered(c).is_some());
+        if raised.is_empty() {
+            return Ok(None);
+        }
+        let Ok(n) = String::from_iter(raised.chars().filter_map(typeset::lowered)).parse::<i32>()
+        else {
+            return Err(
+                self.error("this superscript is not a whole number of up to 9 digits; use ^")
+            );
+        };
+        self.advance(raised.len());
+        Ok(Some(self.output.push_number(n.into())))
+    }
+
     fn atom(&mut self) -> Result<usize> {
+        if self.eat("π") {
+            return Ok(self.output.push(Operation::Pi));
+        }
         match self.rest.chars().next() {
             Some('(') => self.parenthesised(),
             Some('0'..='9' | '.') => self.number(),

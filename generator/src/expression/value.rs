@@ -1,9 +1,10 @@
-//! The value of an expression at one point.
+//! The value of an expression, and those of its parts.
 
 use rug::Float;
 
 use crate::arithmetic::interval::Interval;
 use crate::expression::Expression;
+use crate::expression::jet::Expansion;
 
 /// The working precision is never raised past this to overcome cancellation.
 pub const MAX_PRECISION: u32 = 4095;
@@ -25,6 +26,31 @@ impl Expression {
     /// Encloses the value at `x`, to `bits` significant bits if that can be done.
     pub fn value(&self, x: &Float, bits: f64) -> Interval {
         self.value_until(x, |y| y.is_accurate_to(bits))
+    }
+
+    /// Encloses the value of every operation on `span`.
+    pub fn parts(&self, span: &Interval, precision: u32) -> Vec<Interval> {
+        self.parts_with(span, precision, |_, _| ())
+    }
+
+    /// As [`Self::parts`], but `amend` sees each value after the earlier ones, and may replace it.
+    pub fn parts_with(
+        &self,
+        span: &Interval,
+        precision: u32,
+        mut amend: impl FnMut(&[Interval], &mut Interval),
+    ) -> Vec<Interval> {
+        let span = span.with_precision(precision.max(span.lo.prec()).max(span.hi.prec()));
+        let mut expansion = Expansion::new(&span, &span, 1);
+        let mut values = Vec::new();
+        for (position, operation) in self.operations.iter().enumerate() {
+            expansion.step(operation);
+            let jet = &mut expansion.jets[position];
+            amend(&values, &mut jet.at[0]);
+            jet.over.clone_from(&jet.at);
+            values.push(jet.at[0].clone());
+        }
+        values
     }
 
     /// Whether a 0/0 at `x` divides out.

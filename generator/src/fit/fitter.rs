@@ -6,17 +6,19 @@ use crate::arithmetic::interval::Interval;
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::expression::Expression;
 use crate::fit::form::Form;
+use crate::model::Model;
 use crate::model::basis::Basis;
 
 use crate::arithmetic::show::show;
 use crate::fit::extent::Extent;
-use crate::model::problem::{Obstacle, Problem, Weight};
+use crate::model::problem::{Obstacle, Problem, WEIGHT, Weight};
 use crate::options::Center;
 
 use crate::arithmetic::real;
 use crate::fit::center;
 use crate::fit::minimax;
 use crate::fit::piece::Piece;
+use crate::fit::retreat::retreat;
 use crate::fit::rounding::{Chosen, Rounding};
 
 /// All that the pieces of a table have in common, but for the monomials.
@@ -31,7 +33,8 @@ impl Fitter {
     pub fn fit(&self, extent: &Extent, monomials: &[usize]) -> Result<Piece> {
         let float_type = self.form.float_type;
         let mut basis = Basis { center: 0.0, monomials: monomials.to_vec(), deflation: 0 };
-        let is_free = self.center == Center::Auto && extent.grid_point.is_none() && basis.is_full();
+        let has_every_power = basis.is_full();
+        let is_free = self.center == Center::Auto && extent.grid_point.is_none() && has_every_power;
         basis.center = match self.center {
             Center::Zero => 0.0,
             Center::Left => extent.lo,
@@ -41,7 +44,12 @@ impl Fitter {
         };
         if let Some(piece) = self.copy(extent, if is_free { 0.0 } else { basis.center }, monomials)
         {
-            return Ok(piece);
+            let proved = match &self.weight {
+                Weight::Given(weight) => Model::check_bounded(weight, extent.reach)
+                    .map_err(|error| error.within(WEIGHT))?,
+                _ => true,
+            };
+            return Ok(Piece { proved, ..piece });
         }
 
         let root = match self.fit_to(&self.function, extent, basis.clone(), is_free) {
@@ -53,15 +61,24 @@ impl Fitter {
         let (text, root) = (&self.function.text, float_type.nearest(&root));
         basis.deflation = self.order_of_zero(root)?;
         if basis.deflation > basis.degree() {
-            // Only the zero polynomial vanishes that fast.
+            // Only the zero polynomial vanishes that fast. Its error is 1 wherever f has a value.
+            let proved = Model::check_bounded(&self.function, extent.reach)?;
             let zero = self.form.nearest(&vec![real::exact(0.0); basis.degree() + 1]);
-            return Ok(Piece::new(extent, basis.center, zero, 1.0));
+            return Ok(Piece { proved, ..Piece::new(extent, basis.center, zero, 1.0) });
         }
         if root != basis.center && !is_free {
+            let changes = [
+                (self.center != Center::Auto, "--center auto"),
+                (!has_every_power, "a --degree in place of --monomials"),
+                (extent.grid_point.is_some(), "a --partition other than a grid"),
+            ];
+            let needed =
+                changes.iter().filter_map(|&(is_needed, change)| is_needed.then_some(change));
+            let way_out = Vec::from_iter(needed).join(" with ");
             fail!(
                 Singular,
                 "{text} is zero at x = {}, so relative error needs the centre there, not at {}; \
-                 use --center auto with a --degree, or --error absolute",
+                 use {way_out}, or --error absolute",
                 show(root),
                 show(basis.center)
             );
@@ -81,11 +98,10 @@ impl Fitter {
     }
 
     /// The function itself, if it is a polynomial that can be stored exactly. That has no error by
-    /// any measure, whatever its zeros.
+    /// any measure, whatever its zeros, so long as the weight is bounded.
     fn copy(&self, extent: &Extent, center: f64, monomials: &[usize]) -> Option<Piece> {
         let length = monomials.last()? + 1;
-        let mut values = self.function.as_polynomial(center, length)?;
-        values.resize(length, real::exact(0.0));
+        let values = self.function.as_polynomial(center, length)?;
         let stored = self.form.nearest(&values);
         let is_allowed = (0..length).all(|j| values[j].is_zero() || monomials.contains(&j));
         (is_allowed && stored.is_finite() && stored.values() == values)
@@ -101,8 +117,8 @@ impl Fitter {
         match order_below(4).or_else(|| order_below(32)) {
             Some(0) => fail!(
                 Singular,
-                "{text} is zero near x = {x} but at no {} number, so the relative error has no \
-                 bound there; use --error absolute, or shift x to put the zero at 0",
+                "{text} is zero near x = {x}, or all but zero, yet at no {} number, so the \
+                 relative error has no useful bound there; use --error absolute, or shift x to put the zero at 0",
                 self.form.float_type
             ),
             Some(order) => Ok(order),
@@ -127,13 +143,9 @@ impl Fitter {
         if is_center_free {
             basis.center = center::refine(basis.center, &mut ideal, extent, self.form);
         }
-        let nearest = self.form.nearest(&ideal.coefficients);
         let rounding =
             Rounding { problem, model: &model, basis: &basis, ideal: &ideal, form: self.form };
-        let rounded = nearest.is_finite().then(|| rounding.improve(nearest));
-        let Some(Chosen { stored, bound, nearest_error }) =
-            rounded.filter(|r| r.nearest_error < f64::MAX / 2.0)
-        else {
+        let Some(full) = rounding.choose() else {
             fail!(
                 OutOfReach,
                 "the fit on [{}, {}] overflows {}; scale x or the function, or lower the degree",
@@ -142,9 +154,10 @@ impl Fitter {
                 self.form.float_type
             );
         };
+        let Chosen { stored, bound, nearest_error } = retreat(&rounding, full);
         Ok(Piece {
-            minimax_error: ideal.error.to_f64(),
-            nearest_error: nearest_error.to_f64(),
+            minimax_error: ideal.error.to_f64_round(Round::Up),
+            nearest_error: nearest_error.to_f64_round(Round::Up),
             proved: model.proved,
             ..Piece::new(extent, basis.center, stored, bound.to_f64_round(Round::Up))
         })

@@ -46,6 +46,12 @@ pub fn solve(problem: Problem, basis: &Basis) -> Result<(Model, Minimax), Obstac
         let attempt = |bits| remez::exchange(problem, &model, basis, real::precision(bits));
         let mut ideal = match attempt(bits).or_else(|_| attempt(2.0 * bits + 64.0)) {
             Ok(ideal) => ideal,
+            Err(x) if basis.is_full() => fail!(
+                OutOfReach,
+                "the exchange does not settle near x = {}; try a lower degree, or cut the domain \
+                 there",
+                show(x)
+            ),
             Err(x) => fail!(
                 OutOfReach,
                 "the exchange does not settle near x = {}, as happens when the monomials cannot \

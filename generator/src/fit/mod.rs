@@ -8,4 +8,5 @@ mod lattice;
 pub mod minimax;
 pub mod piece;
 pub mod remez;
+mod retreat;
 pub mod rounding;

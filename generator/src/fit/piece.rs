@@ -57,7 +57,7 @@ pub struct Piece {
 }
 
 impl Piece {
-    /// A piece whose error is known exactly, and owes nothing to rounding.
+    /// A piece whose error owes nothing to rounding, and is not yet proved.
     pub(crate) fn new(extent: &Extent, center: f64, stored: Stored, error: f64) -> Self {
         Self {
             lo: extent.lo,
@@ -69,7 +69,7 @@ impl Piece {
             minimax_error: error,
             nearest_error: error,
             error,
-            proved: true,
+            proved: false,
         }
     }
 

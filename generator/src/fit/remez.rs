@@ -9,6 +9,7 @@
 use rug::Float;
 
 use crate::arithmetic::real::{self, chebyshev_points};
+use crate::arithmetic::size::Size;
 use crate::model::Model;
 use crate::model::basis::Basis;
 use crate::model::cell::Sample;
@@ -47,7 +48,7 @@ pub fn exchange(
     // A peak this little above the level says nothing about the function itself.
     let noise = (model.tolerance >> 4.0).to_float();
     let mut place = problem.lo;
-    for _ in 0..MAX_ROUNDS {
+    for round in 1..=MAX_ROUNDS {
         if !reference.solution.iter().all(Float::is_finite) {
             break;
         }
@@ -56,7 +57,9 @@ pub fn exchange(
         let level = Float::with_val(53, reference.level());
         let enough = level.clone() * (1.0 + AGREEMENT) + &noise;
         let error = highest(&peaks);
-        if error <= enough {
+        // An error that is lost in the model's own may never level, and need not.
+        let is_lost = round > reference.samples.len() && Size::of(&error) <= model.tolerance;
+        if error <= enough || is_lost {
             return Ok(Minimax {
                 coefficients,
                 error: level.min(&error),

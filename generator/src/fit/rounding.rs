@@ -45,8 +45,14 @@ pub struct Chosen {
 }
 
 impl Rounding<'_> {
-    /// The best coefficients found, starting from `nearest`, which is finite.
-    pub fn improve(&self, nearest: Stored) -> Chosen {
+    /// The best coefficients found, unless they or their error overflow.
+    pub fn choose(&self) -> Option<Chosen> {
+        let nearest = self.form.nearest(&self.ideal.coefficients);
+        let chosen = nearest.is_finite().then(|| self.improve(nearest))?;
+        (chosen.nearest_error < f64::MAX / 2.0 && chosen.bound < f64::MAX).then_some(chosen)
+    }
+
+    fn improve(&self, nearest: Stored) -> Chosen {
         let assess = |stored: Stored| {
             let residual =
                 Residual::new(self.model, self.basis, &stored.values(), self.ideal.precision());

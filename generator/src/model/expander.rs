@@ -81,7 +81,11 @@ impl Expander {
             let taylor = Taylor::new(expression, site, *terms, precision);
             let jet = &taylor.jet;
             self.work += expression.cost(jet.terms, jet.at[0].precision());
-            let (allowed, radius) = (allowance(&jet.at), Size::of(&site.radius));
+            let (mut allowed, radius) = (allowance(&jet.at), Size::of(&site.radius));
+            if role == Role::Weight {
+                // On a wide span, the terms can be far greater than any value.
+                allowed = allowed.min(allowance(&jet.over[..1]));
+            }
             let excess = |k: usize| {
                 let remainder =
                     jet.over.get(k).map_or(Size::ZERO, Interval::max_size) * radius.pow(k);
@@ -90,7 +94,12 @@ impl Expander {
             };
             let length = (1..jet.terms).find(|&k| excess(k) == 0.0);
             let used = jet.at.iter().take(length.unwrap_or(1));
-            let noise = Size::greatest(used.map(Interval::width_size));
+            let mut noise = Size::greatest(used.map(Interval::width_size));
+            let range = &jet.over[0];
+            if jet.terms == 1 && range.is_finite() {
+                // The range is all that there is to use, and it has fewer bits than the terms.
+                noise = noise.max(range.min_size() >> f64::from(range.precision()));
+            }
             if noise == Size::INFINITE || noise > allowed >> NOISE_BITS {
                 let is_hopeless = noise == Size::INFINITE && precision > HOPELESS_PRECISION;
                 if precision >= MAX_PRECISION || is_hopeless {
@@ -104,7 +113,6 @@ impl Expander {
                 *terms = (length + 3).clamp(MIN_TERMS, self.most_terms.max(MIN_TERMS));
                 return Ok(taylor.enclosure(length));
             }
-            let range = &jet.over[0];
             if !range.is_finite() || (role == Role::Divisor && range.may_be_zero()) {
                 return Err(Misfit::Singular);
             } else if range.width_size() <= allowance(std::slice::from_ref(range)) {

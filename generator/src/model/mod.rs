@@ -6,6 +6,7 @@ pub mod basis;
 mod bound;
 pub mod cell;
 mod expander;
+mod growth;
 pub mod peaks;
 pub mod problem;
 pub mod residual;
@@ -18,7 +19,7 @@ use rug::Float;
 use crate::arithmetic::polynomial::Polynomial;
 use crate::arithmetic::real::chebyshev_points;
 use crate::arithmetic::size::Size;
-use crate::error::fail;
+use crate::error::{Error, fail};
 use crate::expression::Expression;
 use crate::model::cell::{Cell, Sample};
 use crate::model::problem::{Obstacle, Problem, Weight};
@@ -52,6 +53,17 @@ impl Model {
         Ok(model)
     }
 
+    /// Refuses a function that is undefined or unbounded somewhere from `lo` to `hi`, and returns
+    /// whether it is proved not to be.
+    pub fn check_bounded(function: &Expression, [lo, hi]: [f64; 2]) -> Result<bool, Error> {
+        let problem = Problem { function, weight: &Weight::One, lo, hi };
+        match tiling::tile(problem, 0, Size::ONE, Size::INFINITE) {
+            Ok((_, proved)) => Ok(proved),
+            Err(Obstacle::Other(error)) => Err(error),
+            Err(Obstacle::Zero(_)) => unreachable!("only relative error forbids a zero"),
+        }
+    }
+
     pub fn sample(&self, x: &Float, precision: u32) -> Sample {
         let index = self.cells.partition_point(|cell| cell.span.hi < *x);
         let cell = &self.cells[index.min(self.cells.len() - 1)];
@@ -68,7 +80,7 @@ impl Model {
         exponents.clone().fold(f64::MIN, f64::max) - exponents.fold(f64::MAX, f64::min)
     }
 
-    fn make_weight_positive(&mut self, weight: &Expression) -> crate::error::Result<()> {
+    fn make_weight_positive(&mut self, weight: &Expression) -> Result<(), Error> {
         let mut sign = 0.0;
         for cell in &self.cells {
             let Some(w) = &cell.multiplier else { continue };

@@ -9,6 +9,9 @@ use crate::expression::Expression;
 use crate::expression::parser;
 use crate::options::Measure;
 
+/// The words that lead a message about a given weight.
+pub const WEIGHT: &str = "the weight ";
+
 /// The w in the error w·(p − f).
 #[derive(Clone, Debug)]
 pub enum Weight {
@@ -51,6 +54,16 @@ pub enum Obstacle {
     /// The error is relative, and the function is zero here or very near.
     Zero(Float),
     Other(Error),
+}
+
+impl Obstacle {
+    /// Puts words that say where it happened before any message.
+    pub fn within(self, place: &str) -> Self {
+        match self {
+            Self::Other(error) => Self::Other(error.within(place)),
+            zero => zero,
+        }
+    }
 }
 
 impl From<Error> for Obstacle {

@@ -10,75 +10,176 @@ use crate::arithmetic::show::show;
 use crate::arithmetic::size::Size;
 use crate::error::{Error, fail};
 use crate::expression::Expression;
+use crate::expression::value::MAX_PRECISION;
+use crate::model::growth::{self, Growth, Limit};
 use crate::model::problem::Obstacle;
 
 /// Halvings after which the trouble is taken to be real, and not the fault of wide intervals.
 const DEPTH: u32 = 200;
+/// Each sample is this many bits closer to the place than the last. The third is still far from it
+/// beside what [`DEPTH`] halvings leave.
+const STRIDE: u32 = DEPTH / 4;
+/// The bits to which samples are taken, and those within which two of them count as the same.
+const SAMPLE_BITS: f64 = 100.0;
+const SETTLED_BITS: f64 = 60.0;
+/// How many places in one sliver are looked into.
+const MAX_PLACES: usize = 8;
 
-/// Follows the trouble down to a point. Returns that point if the function has a limit there, as
-/// x·log(x) has at 0, and nothing if the trouble goes away.
-pub fn locate(
-    function: &Expression,
-    span: &Interval,
-    forbid_zero: bool,
-) -> Result<Option<Float>, Obstacle> {
-    let mut suspect = span.clone();
-    for depth in 0..DEPTH {
-        let mut troubled = None;
-        for half in suspect.halves() {
-            let origin = real::simplest(&half.lo, &half.hi);
-            let jet = function.expand(&origin, &half, 3, real::precision(f64::from(127 + depth)));
-            if forbid_zero && jet.at[0].is_zero() {
-                return Err(Obstacle::Zero(origin));
-            }
-            if !jet.over[0].is_finite() || (forbid_zero && jet.over[0].may_be_zero()) {
-                troubled = Some(half);
-                break;
-            }
-        }
-        let Some(half) = troubled else {
-            return Ok(None);
-        };
-        suspect = half;
-    }
-    let place = real::simplest(&suspect.lo, &suspect.hi);
-    for side in [-1, 1] {
-        approach(function, span, &place, side, forbid_zero)?;
-    }
-    Ok(Some(place))
+/// An expression on a span where it has trouble.
+#[derive(Clone, Copy)]
+pub struct Suspect<'a> {
+    pub expression: &'a Expression,
+    pub span: &'a Interval,
+    pub forbid_zero: bool,
 }
 
-/// Watches the values on the way to `place` from one side.
-fn approach(
-    function: &Expression,
-    span: &Interval,
-    place: &Float,
-    side: i32,
-    forbid_zero: bool,
-) -> Result<(), Obstacle> {
-    let points = [50, 100, 150].map(|closeness| {
-        Float::with_val(place.prec() + 256, (span.width() * side) >> closeness) + place
-    });
-    if !points.iter().all(|x| span.contains(x)) {
-        return Ok(());
+impl Suspect<'_> {
+    /// Follows the trouble down to a point. Returns that point if the expression seems to have a
+    /// limit there, as x·log(x) has at 0, and nothing if the trouble goes away.
+    pub fn locate(self) -> Result<Option<Float>, Obstacle> {
+        let Some(speck) = self.follow(self.span.clone(), 0, &mut Vec::new())? else {
+            return Ok(None);
+        };
+        let place = real::simplest(&speck.lo, &speck.hi);
+        for points in self.ways_to(&place) {
+            self.approach(&place, &points)?;
+        }
+        Ok(Some(place))
     }
-    let values = points.map(|x| function.value(&x, 100.0));
-    let (text, x) = (&function.text, show(place.to_f64()));
-    if values.iter().any(Interval::is_undefined) {
-        fail!(Singular, "{text} is undefined at x = {x}; keep --domain to where it is defined");
+
+    /// Refuses a sliver that holds a pole, a gap or a forbidden zero too slight to show in samples.
+    pub fn survey(self) -> Result<(), Obstacle> {
+        for root in growth::roots(self.expression, self.span) {
+            self.examine(&root, true)?;
+        }
+        let mut pending = vec![(self.span.clone(), 0)];
+        let mut places = 0;
+        // Each place leaves a half behind at every depth.
+        for _ in 0..MAX_PLACES * DEPTH as usize {
+            let Some((span, depth)) = pending.pop().filter(|_| places < MAX_PLACES) else { break };
+            if let Some(speck) = self.follow(span, depth, &mut pending)? {
+                self.examine(&speck, false)?;
+                places += 1;
+            }
+        }
+        Ok(())
     }
-    let [far, near, nearest] = values.each_ref().map(Interval::max_size);
-    if forbid_zero && (values[2].may_be_zero() || (nearest < near >> 1.0 && near < far >> 1.0)) {
-        return Err(Obstacle::Zero(place.clone()));
+
+    /// Halves `span` while it has trouble, and adds the halves that it did not look at to `skipped`.
+    fn follow(
+        self,
+        mut span: Interval,
+        depth: u32,
+        skipped: &mut Vec<(Interval, u32)>,
+    ) -> Result<Option<Interval>, Obstacle> {
+        if !self.has_trouble(&span)? {
+            return Ok(None);
+        }
+        for depth in depth + 1..=DEPTH {
+            let [left, right] = span.halves();
+            if self.has_trouble(&left)? {
+                skipped.push((right, depth));
+                span = left;
+            } else if self.has_trouble(&right)? {
+                span = right;
+            } else {
+                return Ok(None);
+            }
+        }
+        Ok(Some(span))
     }
-    let change = |k: usize| (values[k + 1].clone() - &values[k]).min_size();
-    if nearest == Size::INFINITE {
-        fail!(Singular, "{text} overflows at x = {x}; narrow --domain");
-    } else if change(1) > (change(0) >> 1.0).max(nearest >> 60.0) {
+
+    fn has_trouble(self, span: &Interval) -> Result<bool, Obstacle> {
+        let origin = real::simplest(&span.lo, &span.hi);
+        // Two words beyond the bits that the halvings have used up.
+        let used = self.span.max_size().bits_above(span.width_size());
+        let jet = self.expression.expand(&origin, span, 3, real::precision(127.0 + used));
+        if self.forbid_zero && jet.at[0].is_zero() {
+            return Err(Obstacle::Zero(origin));
+        }
+        Ok(!jet.over[0].is_finite() || (self.forbid_zero && jet.over[0].may_be_zero()))
+    }
+
+    /// Three points that close in on `place`, from each side that lies in the span.
+    fn ways_to(self, place: &Float) -> impl Iterator<Item = [Float; 3]> {
+        let way = move |side: i32| {
+            [1, 2, 3].map(|strides| {
+                let offset = (self.span.width() * side) >> (strides * STRIDE);
+                let used = Size::of(place).bits_above(Size::of(&offset)).max(0.0);
+                Float::with_val(real::precision(used + 64.0), place + &offset)
+            })
+        };
+        [-1, 1].into_iter().map(way).filter(|way| way.iter().all(|x| self.span.contains(x)))
+    }
+
+    /// Watches the values on the way to `place`.
+    fn approach(self, place: &Float, points: &[Float; 3]) -> Result<(), Obstacle> {
+        let values = points.each_ref().map(|x| self.expression.value(x, SAMPLE_BITS));
+        let [far, near, nearest] = values.each_ref().map(Interval::max_size);
+        let is_lost = |y: &Interval| !y.is_finite() || (self.forbid_zero && y.may_be_zero());
+        if let Some(k) = values.iter().position(is_lost) {
+            check_range(self.expression, &points[k])?;
+            if values[k].is_finite() && !values[k].is_zero() {
+                fail!(
+                    Singular,
+                    "{} cannot be told from zero at x = {} with {MAX_PRECISION} bits; write it \
+                     without terms that cancel, or use --error absolute",
+                    self.expression.text,
+                    show(place.to_f64())
+                );
+            }
+            let limit = if values[k].is_zero() { Limit::Zero } else { Limit::Undefined };
+            return self.judge(place, limit);
+        }
+        let change = |k: usize| (values[k + 1].clone() - &values[k]).min_size();
+        if self.forbid_zero && nearest < near >> 1.0 && near < far >> 1.0 {
+            self.judge(place, Limit::Zero)
+        } else if change(1) > (change(0) >> 1.0).max(nearest >> SETTLED_BITS) {
+            self.judge(place, Limit::Infinite)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Works out the limit at a point of `place`, from the growth of each part.
+    fn examine(self, place: &Interval, is_narrowest: bool) -> Result<(), Obstacle> {
+        let point = real::simplest(&place.lo, &place.hi);
+        self.ways_to(&point).try_for_each(|[_, near, nearest]| {
+            let growth = Growth::new(self.expression, [&near, &nearest], f64::from(STRIDE));
+            self.judge(&point, growth.limit(place, is_narrowest))
+        })
+    }
+
+    fn judge(self, place: &Float, limit: Limit) -> Result<(), Obstacle> {
+        let (text, x) = (&self.expression.text, show(place.to_f64()));
+        match limit {
+            Limit::Zero if self.forbid_zero => Err(Obstacle::Zero(place.clone())),
+            Limit::Zero | Limit::Finite => Ok(()),
+            Limit::Undefined => fail!(
+                Singular,
+                "{text} is undefined at x = {x}; keep --domain to where it is defined"
+            ),
+            Limit::Infinite => fail!(
+                Singular,
+                "{text} has a pole or no limit at x = {x}; keep --domain away from it, or multiply \
+                 it out"
+            ),
+        }
+    }
+}
+
+/// Refuses an expression if the first part to lose its value at `x` does so by leaving MPFR's range.
+pub fn check_range(expression: &Expression, x: &Float) -> Result<(), Error> {
+    let parts = expression.parts(&Interval::point(x.prec(), x), MAX_PRECISION / 4);
+    let mut defined = parts.iter().take_while(|y| !y.is_undefined());
+    if let Some(exponent) = defined.find_map(Interval::out_of_range) {
         fail!(
-            Singular,
-            "{text} has a pole or no limit at x = {x}; keep --domain away from it, or multiply \
-             it out"
+            Limit,
+            "{} or a part of it {}flows at x = {}, past 2^{exponent}; narrow --domain, or write it \
+             with parts nearer its own size",
+            expression.text,
+            if exponent > 0 { "over" } else { "under" },
+            show(x.to_f64())
         );
     }
     Ok(())
@@ -89,7 +190,8 @@ fn approach(
 pub fn check_end(function: &Expression, end: &Float, side: i32) -> Result<(), Error> {
     let inner = (end.clone().abs() * side) + end;
     let span = Interval::point(end.prec(), end).hull(&Interval::point(end.prec(), &inner));
-    match approach(function, &span, end, side, false) {
+    let suspect = Suspect { expression: function, span: &span, forbid_zero: false };
+    match suspect.ways_to(end).try_for_each(|points| suspect.approach(end, &points)) {
         Err(Obstacle::Other(error)) => Err(error),
         _ => Ok(()),
     }

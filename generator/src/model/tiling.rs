@@ -8,18 +8,20 @@ use crate::arithmetic::interval::Interval;
 use crate::arithmetic::real::{self, chebyshev_points};
 use crate::arithmetic::show::show;
 use crate::arithmetic::size::Size;
-use crate::error::fail;
+use crate::error::{Error, ErrorKind};
 use crate::model::MAX_WEIGHT_RANGE;
 use crate::model::cell::Cell;
 use crate::model::expander::{Allowance, Expander, Misfit, Role};
-use crate::model::problem::{Obstacle, Problem, Weight};
-use crate::model::singularity;
+use crate::model::problem::{Obstacle, Problem, WEIGHT, Weight};
+use crate::model::singularity::{self, Suspect};
 use crate::model::taylor::Site;
 
 const MAX_CELLS: usize = 20_000;
 const MAX_DEPTH: u32 = 4000;
 /// The effort after which a piece is given up, in rough units of one product of short intervals.
 const MAX_WORK: f64 = 1e8;
+/// A span around a limit is bridged by samples only after this many halvings.
+const BRIDGE_DEPTH: u32 = 32;
 /// The bits to which a weight is followed, which are more than an error is stated to.
 const WEIGHT_BITS: f64 = 30.0;
 /// Next to a zero such as that of sqrt(x), no span is short enough for a close relative fit of a
@@ -44,6 +46,7 @@ pub fn tile(
         cells: Vec::new(),
         tolerance,
         proved: true,
+        is_weight_to_blame: false,
     };
     builder.tile(first_spans(problem.span(), degree))
 }
@@ -59,6 +62,18 @@ fn first_spans(piece: Interval, degree: usize) -> Vec<Interval> {
     spans.map(|ends| Interval { lo: ends[0].clone(), hi: ends[1].clone() }).collect()
 }
 
+/// The function and any given weight on a span, each with the words that lead a message about it.
+fn suspects<'a>(problem: Problem<'a>, span: &'a Interval) -> Vec<(Suspect<'a>, &'static str)> {
+    let function =
+        Suspect { expression: problem.function, span, forbid_zero: problem.is_relative() };
+    match problem.weight {
+        Weight::Given(expression) => {
+            vec![(function, ""), (Suspect { expression, ..function }, WEIGHT)]
+        }
+        _ => vec![(function, "")],
+    }
+}
+
 struct Builder<'a> {
     problem: Problem<'a>,
     expander: Expander,
@@ -68,6 +83,8 @@ struct Builder<'a> {
     cells: Vec<Cell>,
     tolerance: Size,
     proved: bool,
+    /// Whether the weight was what last had a span split.
+    is_weight_to_blame: bool,
 }
 
 impl Builder<'_> {
@@ -79,17 +96,29 @@ impl Builder<'_> {
                 continue;
             }
             if depth > MAX_DEPTH || self.cells.len() > MAX_CELLS || self.expander.work > MAX_WORK {
-                fail!(
-                    Limit,
-                    "{} or its parts vary too fast to follow near x = {}; narrow --domain, use a \
-                     finer --partition, or write it without terms that cancel",
-                    self.problem.function.text,
-                    show(span.lo.to_f64())
-                );
+                return Err(self.too_fast(&span));
             }
             pending.extend(span.halves().into_iter().rev().map(|half| (half, depth + 1)));
         }
         Ok((self.cells, self.proved))
+    }
+
+    /// Why the work was given up at this span.
+    fn too_fast(&self, span: &Interval) -> Obstacle {
+        let (expression, title) = match self.problem.weight {
+            Weight::Given(weight) if self.is_weight_to_blame => (weight, WEIGHT),
+            _ => (self.problem.function, ""),
+        };
+        let error = singularity::check_range(expression, &span.lo).err().unwrap_or_else(|| {
+            let message = format!(
+                "{} or its parts vary too fast to follow near x = {}; narrow --domain, cut it into \
+                 more pieces, or write it without terms that cancel",
+                expression.text,
+                show(span.lo.to_f64())
+            );
+            Error::new(ErrorKind::Limit, message)
+        });
+        error.within(title).into()
     }
 
     /// The cell for this span, unless it has to be split.
@@ -109,27 +138,20 @@ impl Builder<'_> {
         }
         if cell.as_ref().is_err_and(|misfit| *misfit == Misfit::Singular) {
             if !self.limits.iter().any(|x| span.contains(x)) {
-                let Problem { function, weight, .. } = self.problem;
-                self.expander.work +=
-                    20.0 * function.cost(3, span.lo.prec().max(span.hi.prec()) + 200);
-                self.limits.extend(singularity::locate(
-                    function,
-                    span,
-                    self.problem.is_relative(),
-                )?);
-                if let Weight::Given(weight) = weight {
-                    let limit =
-                        singularity::locate(weight, span, false).map_err(
-                            |obstacle| match obstacle {
-                                Obstacle::Other(error) => error.within("the weight ").into(),
-                                zero => zero,
-                            },
-                        );
-                    self.limits.extend(limit?);
+                // On average the trouble goes away after some twenty expansions.
+                let precision = span.lo.prec().max(span.hi.prec()) + 200;
+                self.expander.work += 20.0 * self.problem.function.cost(3, precision);
+                for (suspect, title) in suspects(self.problem, span) {
+                    self.limits.extend(suspect.locate().map_err(|why| why.within(title))?);
                 }
-            } else if depth > 32 {
+            } else if depth > BRIDGE_DEPTH {
                 cell = self.expand_cell(&middle, None);
-                self.proved &= cell.is_err();
+                if cell.is_ok() {
+                    self.proved = false;
+                    for (suspect, title) in suspects(self.problem, span) {
+                        suspect.survey().map_err(|why| why.within(title))?;
+                    }
+                }
             }
         }
         Ok(cell.ok())
@@ -160,7 +182,8 @@ impl Builder<'_> {
             let is_sliver = Size::of(&site.radius).log2() - libm::log2(hi - lo) < -SLIVER;
             let slack = if is_sliver { SLIVER_SLACK } else { -WEIGHT_BITS };
             let size = |w: &[Interval]| Size::greatest(w.iter().map(Interval::max_size));
-            let w = enclose(Role::Weight, weight, &|w| size(&w[..w.len().min(3)]) << slack)?;
+            let w = enclose(Role::Weight, weight, &|w| size(&w[..w.len().min(3)]) << slack)
+                .inspect_err(|_| self.is_weight_to_blame = true)?;
             // The terms of a close fit add up to about twice the greatest.
             tolerance = tolerance / (size(&w).max(Size::ONE >> MAX_WEIGHT_RANGE) << 1.0);
             multiplier = Some(w);
@@ -170,7 +193,8 @@ impl Builder<'_> {
             if relative { tolerance * (f[0].min_size() >> 1.0) } else { tolerance }
         };
         let role = if relative { Role::Divisor } else { Role::Function };
-        let function = enclose(role, function, &allowance)?;
+        let function =
+            enclose(role, function, &allowance).inspect_err(|_| self.is_weight_to_blame = false)?;
         Cell::new(site, function, multiplier.as_deref(), relative).map_err(|divisor| {
             let is_steep = divisor.at(-1.0).min(divisor.at(1.0)) <= divisor.coefficients[0] / 8.0;
             if is_steep { Misfit::Singular } else { Misfit::TooWide }

@@ -9,9 +9,16 @@ use crate::error::{Error, ErrorKind, Result, fail};
 use crate::fit::extent::Extent;
 use crate::fit::fitter::Fitter;
 use crate::fit::piece::Piece;
+use crate::options::{Center, ConstantTerm, FloatType};
 use crate::table::partition::MAX_PIECES;
 
 pub const MAX_DEGREE: usize = 100;
+/// A search ends after this many degrees that are no better, though real coefficients would do.
+const PATIENCE: usize = 6;
+
+const DEGREE_IS_THE_LIMIT: &str = "that degree is the limit, so raise --target-error, or give a \
+                                   --degree with --partition adaptive";
+const WIDTH_IS_THE_LIMIT: &str = "no piece can be narrower, so raise --target-error or the degree, or keep --domain away from it";
 
 pub struct TableSearch<'a> {
     pub fitter: &'a Fitter,
@@ -67,8 +74,8 @@ impl TableSearch<'_> {
             let piece: Piece = fit(last)?;
             if piece.minimax_error <= target {
                 break;
-            } else if last == MAX_DEGREE || is_spoilt_by_rounding(&piece) {
-                return Err(out_of_reach(&piece, target));
+            } else if last == MAX_DEGREE {
+                return Err(out_of_reach(&piece, target, DEGREE_IS_THE_LIMIT));
             }
             (first, last) = (last + 1, (2 * last + 1).min(MAX_DEGREE));
         }
@@ -80,14 +87,18 @@ impl TableSearch<'_> {
                 first = middle + 1;
             }
         }
-        let mut spoilt = 0;
+        let (mut spoilt, mut best, mut best_degree) = (0, f64::INFINITY, last);
         loop {
             let piece: Piece = fit(last)?;
             spoilt += usize::from(is_spoilt_by_rounding(&piece));
+            if piece.error < 0.99 * best {
+                (best, best_degree) = (piece.error, last);
+            }
             if piece.error <= target {
                 return Ok(last);
-            } else if last == MAX_DEGREE || spoilt > 2 {
-                return Err(out_of_reach(&piece, target));
+            } else if last == MAX_DEGREE || spoilt > 2 || last - best_degree >= PATIENCE {
+                let way_out = self.blame_rounding(&["a finer --partition"]);
+                return Err(out_of_reach(&piece, target, &way_out));
             }
             last += 1;
         }
@@ -117,8 +128,11 @@ impl TableSearch<'_> {
                     libm::pow(piece.minimax_error / target, 1.0 / piece.coefficients.len() as f64);
                 let is_hopeless = parts < 0.25 || piece.error / target > MAX_PIECES as f64;
                 let is_stuck = is_trend && is_spoilt_by_rounding(piece) && is_hopeless;
-                if is_stuck || middle <= piece.lo || middle >= piece.hi {
-                    return Err(out_of_reach(piece, target));
+                let is_least = middle <= piece.lo || middle >= piece.hi;
+                if is_least && piece.minimax_error > target {
+                    return Err(out_of_reach(piece, target, WIDTH_IS_THE_LIMIT));
+                } else if is_stuck || is_least {
+                    return Err(out_of_reach(piece, target, &self.blame_rounding(&[])));
                 }
                 pending.extend([Extent::new(piece.lo, middle), Extent::new(middle, piece.hi)]);
                 forecast += if is_trend { parts.max(2.0) } else { 2.0 };
@@ -135,6 +149,20 @@ impl TableSearch<'_> {
         done.sort_by(|a, b| a.lo.total_cmp(&b.lo));
         Ok(done)
     }
+
+    /// The ways out when real coefficients would do, leaving out what is already in use.
+    fn blame_rounding(&self, others: &[&str]) -> String {
+        let Fitter { form, center, .. } = self.fitter;
+        let changes = [
+            (form.float_type == FloatType::F32, "--type f64"),
+            (form.constant_term != ConstantTerm::Split, "--constant-term split"),
+            (*center != Center::Middle, "--center middle"),
+        ];
+        let unused = changes.into_iter().filter_map(|(is_new, change)| is_new.then_some(change));
+        let tries = Vec::from_iter(unused.chain(others.iter().copied())).join(", or ");
+        let joint = if tries.is_empty() { "" } else { ", or try " };
+        format!("rounding the coefficients is the limit, so raise --target-error{joint}{tries}")
+    }
 }
 
 /// Whether rounding makes up so much of the error that a better polynomial would not help.
@@ -142,13 +170,7 @@ fn is_spoilt_by_rounding(piece: &Piece) -> bool {
     piece.error > 256.0 * piece.minimax_error
 }
 
-fn out_of_reach(piece: &Piece, target: f64) -> Error {
-    let way_out = if is_spoilt_by_rounding(piece) {
-        "rounding the coefficients is the limit, so raise --target-error, or try --constant-term \
-         split, --center middle or a finer --partition"
-    } else {
-        "raise --target-error, or use a finer --partition"
-    };
+fn out_of_reach(piece: &Piece, target: f64, way_out: &str) -> Error {
     Error::new(
         ErrorKind::OutOfReach,
         format!(
