@@ -18,11 +18,14 @@ mod table;
 
 mod emit;
 
-pub use emit::file::write_atomically;
+mod verbs;
+
+pub use emit::file::{StagedFile, write_atomically};
 pub use emit::template::{C_TEMPLATE, REPORT_TEMPLATE, RUST_TEMPLATE};
 pub use error::{Error, ErrorKind};
 pub use fit::piece::Piece;
-pub use options::{Center, ConstantTerm, FloatType, Measure};
+pub use options::{Center, ConstantTerm, FloatType, Language, Measure};
+pub use table::coefficients::Coefficients;
 pub use table::partition::Partition;
 pub use table::spec::{ConstantSpec, Spec};
 pub use table::{Constant, Table};

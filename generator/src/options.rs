@@ -1,8 +1,7 @@
 //! The choices in a spec that are single words. Letter case and spaces around them do not matter.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, mem::discriminant, str::FromStr};
 
-use clap::ValueEnum;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use crate::error::{Error, fail};
@@ -12,9 +11,8 @@ use crate::error::{Error, fail};
 /// ```
 /// assert_eq!("f32".parse(), Ok(erfc_generator::FloatType::F32));
 /// ```
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, SerializeDisplay, DeserializeFromStr,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum FloatType {
     /// IEEE 754 binary64
     #[default]
@@ -28,7 +26,8 @@ pub enum FloatType {
 /// ```
 /// assert_eq!("absolute".parse(), Ok(erfc_generator::Measure::Absolute));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, SerializeDisplay, DeserializeFromStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Measure {
     /// (p - f)/f
     Relative,
@@ -42,10 +41,10 @@ pub enum Measure {
 ///
 /// ```
 /// assert_eq!("middle".parse(), Ok(erfc_generator::Center::Middle));
+/// assert_eq!("-1/4".parse(), Ok(erfc_generator::Center::At(-0.25)));
 /// ```
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, SerializeDisplay, DeserializeFromStr,
-)]
+#[derive(Clone, Copy, Debug, Default, SerializeDisplay)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Center {
     /// Where x - center is exact and the constant term rounds well
     #[default]
@@ -56,6 +55,42 @@ pub enum Center {
     Left,
     /// The piece's midpoint, or its grid point
     Middle,
+    /// This number, rounded to the table's type
+    #[cfg_attr(feature = "cli", value(skip))]
+    At(f64),
+}
+
+impl Center {
+    pub(crate) const NAMED: [(&str, Self); 4] = [
+        ("auto", Self::Auto),
+        ("zero", Self::Zero),
+        ("left", Self::Left),
+        ("middle", Self::Middle),
+    ];
+}
+
+/// Numbers are compared by their bits, so that every centre equals itself.
+impl PartialEq for Center {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::At(a), Self::At(b)) => a.to_bits() == b.to_bits(),
+            _ => discriminant(self) == discriminant(other),
+        }
+    }
+}
+
+impl Eq for Center {}
+
+impl fmt::Display for Center {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::At(x) => write!(formatter, "{x:?}"),
+            named => {
+                let entry = Self::NAMED.iter().find(|(_, center)| center == named);
+                formatter.write_str(entry.ok_or(fmt::Error)?.0)
+            }
+        }
+    }
 }
 
 /// How the constant term is stored. Its rounding is often most of the error.
@@ -63,9 +98,8 @@ pub enum Center {
 /// ```
 /// assert_eq!("split".parse(), Ok(erfc_generator::ConstantTerm::Split));
 /// ```
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, SerializeDisplay, DeserializeFromStr,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum ConstantTerm {
     /// As one number
     #[default]
@@ -78,25 +112,49 @@ pub enum ConstantTerm {
     Factored,
 }
 
+/// A language in which a table and its evaluator can be written.
+///
+/// ```
+/// assert_eq!("C".parse(), Ok(erfc_generator::Language::C));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Language {
+    /// Rust, with or without std
+    Rust,
+    /// C99, which is also valid C++
+    C,
+}
+
+pub(crate) fn read_name<T: Copy>(names: &[(&str, T)], text: &str) -> Result<T, Error> {
+    let Some((_, choice)) = names.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()))
+    else {
+        let names = Vec::from_iter(names.iter().map(|(name, _)| *name));
+        fail!(Syntax, "{text:?} is not known; choose from {}", names.join(", "))
+    };
+    Ok(*choice)
+}
+
 /// Reads and writes each choice by the name that the command line has for it.
 macro_rules! by_name {
-    ($($choice:ty),*) => {$(
+    ($choice:ty: $($name:literal => $variant:ident),*) => {
         impl fmt::Display for $choice {
             fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.write_str(self.to_possible_value().ok_or(fmt::Error)?.get_name())
+                formatter.write_str(match self { $(Self::$variant => $name),* })
             }
         }
 
         impl FromStr for $choice {
             type Err = Error;
             fn from_str(text: &str) -> Result<Self, Error> {
-                ValueEnum::from_str(text.trim(), true).or_else(|_| {
-                    let names = Vec::from_iter(Self::value_variants().iter().map(Self::to_string));
-                    fail!(Syntax, "{text:?} is not known; choose from {}", names.join(", "))
-                })
+                read_name(&[$(($name, Self::$variant)),*], text)
             }
         }
-    )*};
+    };
 }
 
-by_name!(FloatType, Measure, Center, ConstantTerm);
+by_name!(FloatType: "f64" => F64, "f32" => F32);
+by_name!(Measure: "relative" => Relative, "absolute" => Absolute, "weighted" => Weighted);
+by_name!(ConstantTerm: "plain" => Plain, "split" => Split, "packed" => Packed, "factored" => Factored);
+by_name!(Language: "rust" => Rust, "c" => C);

@@ -2,10 +2,13 @@
 
 mod support;
 
+use erfc_generator::ErrorKind;
 use support::*;
 
 fn assert_refused(expression: &str, domain: &str, keys: &str, words: &str) {
-    let message = try_fit(expression, domain, keys).expect_err(expression).to_string();
+    let error = try_fit(expression, domain, keys).expect_err(expression);
+    assert!(!error.to_string().contains("--") || error.kind() == ErrorKind::Syntax, "{error}");
+    let message = error.with_flags();
     assert!(message.contains(words), "{expression} with {keys}: {message}");
 }
 

@@ -4,5 +4,6 @@ mod curve;
 mod engine;
 pub mod file;
 mod identifier;
+#[cfg(feature = "plot")]
 mod plot;
 pub mod template;

@@ -16,7 +16,10 @@ impl Table {
     /// ```
     pub fn plot(&self) -> Result<String> {
         if self.pieces.is_empty() {
-            fail!(Request, "a table of constants has no error curve; leave out --plot");
+            fail!(
+                Request,
+                "a table of constants has no error curve to plot; give it an expression"
+            );
         }
         let samples = (8000 / self.pieces.len()).clamp(self.degree + 2, 400 + 10 * self.degree);
         let mut svg = String::new();

@@ -22,6 +22,7 @@ use crate::fit::retreat::retreat;
 use crate::fit::rounding::{Chosen, Rounding};
 
 /// All that the pieces of a table have in common, but for the monomials.
+#[derive(Clone)]
 pub struct Fitter {
     pub function: Expression,
     pub weight: Weight,
@@ -37,6 +38,7 @@ impl Fitter {
         let is_free = self.center == Center::Auto && extent.grid_point.is_none() && has_every_power;
         basis.center = match self.center {
             Center::Zero => 0.0,
+            Center::At(x) => float_type.nearest(&real::exact(x)),
             Center::Left => extent.lo,
             Center::Middle => extent.middle(float_type),
             Center::Auto if is_free => center::exact(extent, float_type),
@@ -108,7 +110,7 @@ impl Fitter {
             .then(|| Piece::new(extent, center, stored, 0.0))
     }
 
-    fn order_of_zero(&self, root: f64) -> Result<usize> {
+    pub fn order_of_zero(&self, root: f64) -> Result<usize> {
         let (text, x, origin) = (&self.function.text, show(root), real::exact(root));
         let order_below = |terms| {
             let jet = self.function.expand(&origin, &Interval::point(53, &origin), terms, 1023);

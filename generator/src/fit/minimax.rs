@@ -20,7 +20,7 @@ const MARGIN: f64 = TOLERANCE_BITS - 3.0;
 /// Working precision for the exchange, beyond what is known to cancel.
 const GUARD_BITS: f64 = 12.0;
 /// An error this many bits below the function counts as none, unless Taylor terms say otherwise.
-const DEEP: f64 = 200.0;
+pub const DEEP: f64 = 200.0;
 /// No error is resolved more than this many bits below the function. An f64 could not state it.
 const DEEPEST: f64 = 1100.0;
 
@@ -73,6 +73,11 @@ pub fn solve(problem: Problem, basis: &Basis) -> Result<(Model, Minimax), Obstac
         drop_needless_terms(&model, basis, &mut ideal);
         return Ok((model, ideal));
     }
+}
+
+/// The size of the weighted function.
+pub fn size(problem: Problem) -> Size {
+    Forecast::new(problem, 0).size
 }
 
 /// Guesses about the minimax error.

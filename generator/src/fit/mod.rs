@@ -4,6 +4,7 @@ mod center;
 pub mod extent;
 pub mod fitter;
 pub mod form;
+pub mod given;
 mod lattice;
 pub mod minimax;
 pub mod piece;

@@ -12,10 +12,15 @@ const TIGHTNESS: f64 = 1.0 + 1.0 / 8192.0;
 impl Residual<'_> {
     /// An upper bound on the magnitude, given `reached`, a magnitude that the error attains.
     pub fn bound(&self, reached: &Float) -> Float {
+        self.bound_within(reached, TIGHTNESS)
+    }
+
+    /// The same, refined to another factor.
+    pub fn bound_within(&self, reached: &Float, tightness: f64) -> Float {
         let bounds = self.cells.iter().map(|error| {
             let reached = (reached.clone() >> error.exponent()).to_f64();
             // A floor far below f64 keeps the bound from underflowing to zero.
-            real::exact(error.bound(reached)) << error.exponent().max(-1 << 20)
+            real::exact(error.bound(reached, tightness)) << error.exponent().max(-1 << 20)
         });
         bounds.fold(real::exact(0.0), |most, bound| most.max(&bound))
     }
@@ -24,7 +29,7 @@ impl Residual<'_> {
 impl CellError<'_> {
     /// Branch and bound. On a segment of length s, a polynomial strays from its chord by at most
     /// s²/8 times its curvature, and a ratio of two chords is greatest at an end.
-    fn bound(&self, mut reached: f64) -> f64 {
+    fn bound(&self, mut reached: f64, tightness: f64) -> f64 {
         let (numerator, divisor) = (&self.numerator, &self.cell.divisor);
         let (bend_above, bend_below) = (numerator.curvature() / 8.0, divisor.curvature() / 8.0);
         let point = |t: f64| (t, numerator.at(t).abs(), divisor.at(t));
@@ -37,7 +42,7 @@ impl CellError<'_> {
             let [first, last] = ends.map(|(_, n, d)| (n + above) / (d - below).max(0.0) * SAFETY);
             let most = first.max(last);
             let is_futile = square * bend_above <= numerator.error && square * bend_below < 1e-6;
-            if most <= reached * TIGHTNESS || is_futile {
+            if most <= reached * tightness || is_futile {
                 bound = bound.max(most);
             } else {
                 let middle = point(left.0.midpoint(right.0));

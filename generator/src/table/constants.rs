@@ -8,9 +8,18 @@ use crate::table::spec::ConstantSpec;
 
 const MAX_CONSTANTS: usize = 256;
 const MAX_COUNT: usize = 100_000;
+/// With the most pieces at the highest degree, this keeps a table's JSON small enough to be read.
+const MAX_TOTAL: usize = 2_000_000;
 
 pub fn evaluate(specs: &[ConstantSpec], float_type: FloatType) -> Result<Vec<Constant>> {
     check_names(specs.iter().map(|spec| &*spec.name))?;
+    let total: usize = specs.iter().map(|spec| spec.count.unwrap_or(1).min(MAX_COUNT)).sum();
+    if total > MAX_TOTAL {
+        fail!(
+            Limit,
+            "the constants have {total} entries, past the limit of {MAX_TOTAL} in all; use several specs"
+        );
+    }
     let mut constants = Vec::new();
     for spec in specs {
         let constant = evaluate_one(spec, &constants, float_type);
@@ -18,6 +27,46 @@ pub fn evaluate(specs: &[ConstantSpec], float_type: FloatType) -> Result<Vec<Con
             .push(constant.map_err(|error| error.within(&format!("constant {}: ", spec.name)))?);
     }
     Ok(constants)
+}
+
+/// Refuses a constant that is not its expression, correctly rounded.
+///
+/// A table does not say how many bits were asked for. But what is nearest among long numbers is
+/// also nearest among any shorter ones that include it, so the bits that it has will do.
+pub fn check(constants: &[Constant], float_type: FloatType) -> Result<()> {
+    for (index, stated) in constants.iter().enumerate() {
+        let entries = |constant: &Constant| {
+            Vec::from_iter(constant.value.iter().chain(constant.values.iter().flatten()).copied())
+        };
+        let numbers = entries(stated);
+        let spec = ConstantSpec {
+            name: stated.name.clone(),
+            value: stated.expression.clone(),
+            count: stated.values.as_ref().map(Vec::len),
+            bits: numbers.iter().map(|&x| significant_bits(x)).max(),
+        };
+        let found = entries(
+            &evaluate_one(&spec, &constants[..index], float_type)
+                .map_err(|error| error.within(&format!("constant {}: ", spec.name)))?,
+        );
+        if let Some(x) = (0..numbers.len()).find(|&x| numbers[x] != found[x]) {
+            let place = spec.count.map_or(String::new(), |_| format!(" at x = {x}"));
+            fail!(
+                Request,
+                "constant {}{place} is {}, but {} rounds to {}; correct the one or the other",
+                spec.name,
+                hexfloat2::format(numbers[x]),
+                spec.value,
+                hexfloat2::format(found[x])
+            );
+        }
+    }
+    Ok(())
+}
+
+fn significant_bits(x: f64) -> u32 {
+    // The pattern of a fraction has no hidden bit, so that is put back.
+    53 - (libm::frexp(x).0.to_bits() | 1 << 52).trailing_zeros()
 }
 
 /// The names become identifiers, both in later expressions and in emitted code.

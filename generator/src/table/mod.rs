@@ -1,6 +1,9 @@
 //! What was found, and its JSON form.
 
+pub mod check;
+pub mod coefficients;
 mod constants;
+mod parallel;
 pub mod partition;
 mod request;
 pub mod search;
@@ -112,10 +115,7 @@ impl Table {
     pub fn from_json(text: &str) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}');
         let describe = |error| {
-            Error::new(
-                ErrorKind::Syntax,
-                format!("{error}; write the table again with `erfc-gen fit --json`"),
-            )
+            Error::new(ErrorKind::Syntax, format!("{error}; correct the table, or fit it again"))
         };
         let versioned: Versioned = serde_json::from_str(text).map_err(describe)?;
         versioned.format.map(check_format).transpose()?;
@@ -124,11 +124,14 @@ impl Table {
         Ok(table)
     }
 
+    /// The low part of the constant term that code reads out of a top coefficient.
+    fn packed_low(&self, top: f64) -> f64 {
+        self.float_type.decode(self.float_type.encode(top) << (self.float_type.width() / 2))
+    }
+
     /// Refuses a table that contradicts itself, from which wrong code would be emitted.
     pub(crate) fn validate(&self) -> Result<()> {
-        let refuse = |fault: &str| {
-            fail!(Syntax, "{fault}; write the table again with `erfc-gen fit --json`")
-        };
+        let refuse = |fault: &str| fail!(Syntax, "{fault}; correct the table, or fit it again");
         let holds = |x: &f64| self.float_type.holds(*x);
         if self.pieces.is_empty() != self.expression.is_none() {
             return refuse("the table needs both an expression and pieces, or neither");
@@ -150,6 +153,10 @@ impl Table {
                 || scale.is_some() != (self.constant_term == ConstantTerm::Factored)
             {
                 "does not have the table's form of constant term"
+            } else if self.constant_term == ConstantTerm::Packed
+                && *constant_low != Some(self.packed_low(coefficients[self.degree]))
+            {
+                "has a constant_low that is not the low bits of its top coefficient"
             } else if !(piece.error >= 0.0
                 && piece.minimax_error >= 0.0
                 && piece.nearest_error >= 0.0)

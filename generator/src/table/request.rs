@@ -13,7 +13,7 @@ use crate::fit::form::Form;
 use crate::fit::piece::Piece;
 use crate::model::problem::Weight;
 use crate::model::singularity;
-use crate::options::{ConstantTerm, FloatType, Measure};
+use crate::options::{Center, ConstantTerm, FloatType, Measure};
 use crate::table::Table;
 use crate::table::constants;
 use crate::table::partition::Partition;
@@ -21,35 +21,9 @@ use crate::table::search::{MAX_DEGREE, TableSearch};
 use crate::table::spec::{FORMAT, Spec};
 
 impl Spec {
-    /// Fits, rounds and bounds every piece, on all cores. The result does not depend on how many.
-    ///
-    /// ```
-    /// let table = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?.fit()?;
-    /// assert!(table.pieces.iter().all(|piece| piece.proved));
-    /// # Ok::<(), erfc_generator::Error>(())
-    /// ```
-    pub fn fit(&self) -> Result<Table> {
-        self.fit_with_progress(&ProgressBar::hidden())
-    }
-
-    /// As [`Spec::fit`], adding each piece to the length of `progress` and then to its position.
-    ///
-    /// ```
-    /// # let spec = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?;
-    /// let bar = indicatif::ProgressBar::new(0);
-    /// spec.fit_with_progress(&bar)?;
-    /// assert_eq!(bar.position(), 4);
-    /// # Ok::<(), erfc_generator::Error>(())
-    /// ```
-    pub fn fit_with_progress(&self, progress: &ProgressBar) -> Result<Table> {
-        let measure = match (self.error, &self.weight) {
-            (None | Some(Measure::Weighted), Some(_)) => Measure::Weighted,
-            (Some(Measure::Weighted), None) => fail!(Request, "weighted error needs a --weight"),
-            (Some(measure), Some(_)) => {
-                fail!(Request, "--weight and --error {measure} each set the error; keep one")
-            }
-            (measure, None) => measure.unwrap_or(Measure::Relative),
-        };
+    /// The table, with the errors of its polynomials.
+    pub(crate) fn fit_polynomials(&self, progress: &ProgressBar) -> Result<Table> {
+        let measure = self.measure()?;
         let constants = constants::evaluate(&self.constants, self.float_type)?;
         let pieces = match &self.expression {
             Some(expression) => self.pieces(expression, measure, progress)?,
@@ -58,7 +32,22 @@ impl Spec {
             }
             None => Vec::new(),
         };
-        Ok(Table {
+        Ok(Table { constants, ..self.table(measure, pieces) })
+    }
+
+    pub(super) fn measure(&self) -> Result<Measure> {
+        Ok(match (self.error, &self.weight) {
+            (None | Some(Measure::Weighted), Some(_)) => Measure::Weighted,
+            (Some(Measure::Weighted), None) => fail!(Request, "weighted error needs a --weight"),
+            (Some(measure), Some(_)) => {
+                fail!(Request, "--weight and --error {measure} each set the error; keep one")
+            }
+            (measure, None) => measure.unwrap_or(Measure::Relative),
+        })
+    }
+
+    pub(super) fn table(&self, measure: Measure, pieces: Vec<Piece>) -> Table {
+        Table {
             format: FORMAT,
             name: self.name.clone().unwrap_or_else(|| "approx".to_owned()),
             expression: self.expression.clone(),
@@ -69,8 +58,8 @@ impl Spec {
             partition: self.partition,
             constant_term: self.constant_term,
             pieces,
-            constants,
-        })
+            constants: Vec::new(),
+        }
     }
 
     fn pieces(
@@ -79,6 +68,16 @@ impl Spec {
         measure: Measure,
         progress: &ProgressBar,
     ) -> Result<Vec<Piece>> {
+        if let Center::At(x) = self.center
+            && !self.float_type.nearest(&real::exact(x)).is_finite()
+        {
+            fail!(
+                Request,
+                "--center is {}, which {} cannot hold; give a number near the domain",
+                show(x),
+                self.float_type
+            );
+        }
         let fitter = Fitter {
             function: parser::function(expression)?,
             weight: Weight::new(measure, self.weight.as_deref())?,
@@ -87,8 +86,8 @@ impl Spec {
         };
         let [lo, hi] = self.ends(&fitter.function)?;
         let extents = self.partition.extents(lo, hi, self.float_type)?;
-        let target = error_limit("--target-error", &self.target_error)?;
-        let max_error = error_limit("--max-error", &self.max_error)?;
+        let target = error_limit("--target-error", self.target_error.as_deref())?;
+        let max_error = error_limit("--max-error", self.max_error.as_deref())?;
         let search = TableSearch { fitter: &fitter, progress };
         let pieces = match (self.partition == Partition::Adaptive, self.chosen_monomials()?, target)
         {
@@ -109,21 +108,7 @@ impl Spec {
                  adaptive, or use --max-error to check the fit"
             ),
         };
-        let worst = pieces.iter().max_by(|a, b| a.error.total_cmp(&b.error));
-        if let (Some(limit), Some(worst)) = (max_error, worst)
-            && worst.error > limit
-        {
-            fail!(
-                OutOfReach,
-                "the error on [{}, {}] is {} (minimax {}), above the --max-error of {}; raise the \
-                 degree, or use a finer --partition or another --constant-term",
-                show(worst.lo),
-                show(worst.hi),
-                show_error(worst.error),
-                show_error(worst.minimax_error),
-                show_error(limit)
-            );
-        }
+        enforce(max_error, &pieces)?;
         Ok(pieces)
     }
 
@@ -163,7 +148,7 @@ impl Spec {
 
     /// The domain's ends as machine numbers: the nearest, or the next one inwards if the function
     /// is undefined at that.
-    fn ends(&self, function: &Expression) -> Result<[f64; 2]> {
+    pub(super) fn ends(&self, function: &Expression) -> Result<[f64; 2]> {
         let Some([lo, hi]) = &self.domain else {
             fail!(Request, "there is no domain; give one, as in --domain=0,1");
         };
@@ -197,7 +182,31 @@ impl Spec {
     }
 }
 
-fn error_limit(flag: &str, text: &Option<String>) -> Result<Option<f64>> {
+/// Fails if any piece's error is above `max_error`.
+pub(super) fn enforce(max_error: Option<f64>, pieces: &[Piece]) -> Result<()> {
+    let worst = pieces.iter().max_by(|a, b| a.error.total_cmp(&b.error));
+    if let (Some(limit), Some(worst)) = (max_error, worst)
+        && worst.error > limit
+    {
+        let way_out = if worst.minimax_error > limit {
+            "raise the degree, or fit with a finer --partition"
+        } else {
+            "fit with another --constant-term, a higher degree or a finer --partition"
+        };
+        fail!(
+            OutOfReach,
+            "the error on [{}, {}] is {} (minimax {}), above the --max-error of {}; {way_out}",
+            show(worst.lo),
+            show(worst.hi),
+            show_error(worst.error),
+            show_error(worst.minimax_error),
+            show_error(limit)
+        );
+    }
+    Ok(())
+}
+
+pub(super) fn error_limit(flag: &str, text: Option<&str>) -> Result<Option<f64>> {
     let Some(text) = text else { return Ok(None) };
     let limit = parser::constant(text, &[]).and_then(|limit| FloatType::F64.evaluate(&limit, 53));
     match limit.map_err(|error| error.within(&format!("in {flag}, ")))? {

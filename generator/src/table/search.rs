@@ -1,8 +1,6 @@
 //! Fits many pieces, and searches for the degree or the partition that reaches a target error.
 
 use indicatif::ProgressBar;
-use rayon::prelude::*;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::arithmetic::show::{show, show_error};
 use crate::error::{Error, ErrorKind, Result, fail};
@@ -10,6 +8,7 @@ use crate::fit::extent::Extent;
 use crate::fit::fitter::Fitter;
 use crate::fit::piece::Piece;
 use crate::options::{Center, ConstantTerm, FloatType};
+use crate::table::parallel;
 use crate::table::partition::MAX_PIECES;
 
 pub const MAX_DEGREE: usize = 100;
@@ -26,23 +25,8 @@ pub struct TableSearch<'a> {
 }
 
 impl TableSearch<'_> {
-    /// Reports the leftmost failure, whichever thread meets one first.
     pub fn fit_all(&self, extents: &[Extent], monomials: &[usize]) -> Result<Vec<Piece>> {
-        self.progress.inc_length(extents.len() as u64);
-        let first_failure = AtomicUsize::new(usize::MAX);
-        let fit = |(index, extent)| {
-            (index < first_failure.load(Ordering::Relaxed)).then(|| {
-                let piece = self.fitter.fit(extent, monomials);
-                if piece.is_err() {
-                    first_failure.fetch_min(index, Ordering::Relaxed);
-                }
-                self.progress.inc(1);
-                piece
-            })
-        };
-        let pieces: Vec<_> =
-            extents.par_iter().enumerate().with_max_len(4).filter_map(fit).collect();
-        pieces.into_iter().collect()
+        parallel::map(extents, self.progress, |extent| self.fitter.fit(extent, monomials))
     }
 
     /// The pieces at the least degree, from `degree` up, at which all reach the target.

@@ -1,13 +1,19 @@
 //! What to approximate, and how.
 
+use std::str::FromStr;
+
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::error::{Error, ErrorKind, Result, fail};
-use crate::options::{Center, ConstantTerm, FloatType, Measure};
+use crate::expression::parser;
+use crate::options::{self, Center, ConstantTerm, FloatType, Measure};
 use crate::table::partition::Partition;
 
 /// The version of the spec and table files that this release writes, and the newest that it reads.
 pub(crate) const FORMAT: u32 = 1;
+
+/// Above the most constants of the greatest length. Reading TOML takes many times its size.
+const MAX_BYTES: usize = 2 << 20;
 
 /// A request for a table. Each field is a key of a spec file, and each string is an expression.
 ///
@@ -95,6 +101,9 @@ impl Spec {
     /// # Ok::<(), erfc_generator::Error>(())
     /// ```
     pub fn from_toml(text: &str) -> Result<Self> {
+        if text.len() > MAX_BYTES {
+            fail!(Limit, "the spec is past the limit of {} MiB; shorten it", MAX_BYTES >> 20);
+        }
         let describe = |error: toml::de::Error| {
             Error::new(ErrorKind::Syntax, error.to_string().trim_end().to_owned())
         };
@@ -121,6 +130,28 @@ pub(crate) fn check_format(format: u32) -> Result<()> {
         fail!(Syntax, "this release reads format {FORMAT}, not {format}; use a newer erfc-gen");
     }
     Ok(())
+}
+
+impl FromStr for Center {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        options::read_name(&Self::NAMED, text).or_else(|unknown| {
+            match parser::constant(text, &[]) {
+                Ok(number) => FloatType::F64.evaluate(&number, 53).map(Self::At),
+                Err(_) if text.trim().chars().all(char::is_alphabetic) => {
+                    fail!(Syntax, "{unknown}, or give a number")
+                }
+                Err(error) => Err(error),
+            }
+        })
+    }
+}
+
+impl<'de> Deserialize<'de> for Center {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        formula(input)?.parse().map_err(serde::de::Error::custom)
+    }
 }
 
 /// An expression, which may be written as a bare number.

@@ -1,0 +1,49 @@
+//! Ends the process if a user's template runs away. Tera has no way to stop one from within.
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+use std::{process, thread};
+
+use erfc_generator::{Error, Table};
+
+const BASE_TIME: Duration = Duration::from_secs(5);
+const TIME_PER_NUMBER: Duration = Duration::from_millis(1);
+const BASE_BYTES: usize = 256 << 20;
+const BYTES_PER_NUMBER: usize = 4 << 10;
+/// Memory cannot be filled much past the limit in this time.
+const PAUSE: Duration = Duration::from_millis(2);
+
+/// Renders the table, within limits that grow with the count of its numbers.
+pub fn render(table: &Table, template: &str) -> Result<String, Error> {
+    // A piece has two ends and a centre beside its coefficients.
+    let constants =
+        table.constants.iter().map(|constant| constant.values.as_ref().map_or(1, Vec::len));
+    let numbers = table.pieces.len() * (table.degree + 4) + constants.sum::<usize>();
+    let time = BASE_TIME + TIME_PER_NUMBER * numbers as u32;
+    let bytes = BASE_BYTES.saturating_add(BYTES_PER_NUMBER.saturating_mul(numbers));
+    let (start, bytes_before) = (Instant::now(), resident_bytes());
+    thread::scope(|scope| {
+        let (_running, ended) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            while ended.recv_timeout(PAUSE) == Err(RecvTimeoutError::Timeout) {
+                if start.elapsed() > time {
+                    give_up(&format!("{} s", time.as_secs()));
+                } else if resident_bytes().saturating_sub(bytes_before) > bytes {
+                    give_up(&format!("{} MiB of memory", bytes >> 20));
+                }
+            }
+        });
+        table.render(template)
+    })
+}
+
+fn resident_bytes() -> usize {
+    memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem)
+}
+
+fn give_up(limit: &str) -> ! {
+    eprintln!(
+        "error: the template takes more than the limit of {limit} for this table; shorten its loops"
+    );
+    process::exit(1)
+}
