@@ -47,40 +47,32 @@ macro_rules! float {
 float!(f32, 0);
 float!(f64, 1);
 
-#[cold]
-#[track_caller]
-pub(crate) fn unequal_lengths(input: usize, output: usize) -> ! {
-    panic!(
-        "input and output must have the same length, but they have {input} and {output} elements"
-    )
-}
-
 /// Defines each function, and a module `slice` with its other two forms.
 /// The string is the path by which examples reach them.
 macro_rules! forms {
     ($path:literal $($(#[$doc:meta])* $name:ident, $in_place:ident: $kernel:ty;)*) => {
         mod compiled {$(
             pub(super) mod $name {
-                use crate::{dispatch, kernels::*};
+                use crate::{engine, kernels::*};
 
                 #[inline(never)]
                 pub(crate) fn scalar_f32(x: f32) -> f32 {
-                    dispatch::scalar::<$kernel, f32>(x)
+                    engine::scalar::<$kernel, f32>(x)
                 }
 
                 #[inline(never)]
                 pub(crate) fn scalar_f64(x: f64) -> f64 {
-                    dispatch::scalar::<$kernel, f64>(x)
+                    engine::scalar::<$kernel, f64>(x)
                 }
 
                 #[inline(never)]
                 pub(crate) fn slice_f32(input: Option<&[f32]>, output: &mut [f32]) {
-                    dispatch::slice::<$kernel, f32>(input, output);
+                    engine::vectors::<$kernel, f32>(input, output);
                 }
 
                 #[inline(never)]
                 pub(crate) fn slice_f64(input: Option<&[f64]>, output: &mut [f64]) {
-                    dispatch::slice::<$kernel, f64>(input, output);
+                    engine::vectors::<$kernel, f64>(input, output);
                 }
             }
         )*}
@@ -113,13 +105,7 @@ macro_rules! forms {
             #[track_caller]
             pub fn $name<T: $crate::Float>(input: &[T], output: &mut [T]) {
                 use super::compiled::$name::{slice_f32, slice_f64};
-                if input.len() != output.len() {
-                    $crate::forms::unequal_lengths(input.len(), output.len());
-                }
-                if input.len() < $crate::dispatch::SHORTEST {
-                    return output.iter_mut().zip(input).for_each(|(y, &x)| *y = super::$name(x));
-                }
-                T::pick_slice((slice_f32, slice_f64))(Some(input), output);
+                $crate::engine::slice_by(input, output, super::$name, T::pick_slice((slice_f32, slice_f64)));
             }
 
             #[doc = concat!("Replaces each element by its [`", stringify!($name), "`](super::", stringify!($name), ").")]
@@ -132,10 +118,7 @@ macro_rules! forms {
             #[inline]
             pub fn $in_place<T: $crate::Float>(values: &mut [T]) {
                 use super::compiled::$name::{slice_f32, slice_f64};
-                if values.len() < $crate::dispatch::SHORTEST {
-                    return values.iter_mut().for_each(|x| *x = super::$name(*x));
-                }
-                T::pick_slice((slice_f32, slice_f64))(None, values);
+                $crate::engine::in_place_by(values, super::$name, T::pick_slice((slice_f32, slice_f64)));
             }
         )*}
     };

@@ -2,28 +2,25 @@
 #![no_std]
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
+// Each of these uses only those before it.
+pub mod engine;
+
 #[macro_use]
 mod tables;
 
-#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-mod cpu;
-mod dispatch;
-mod forms;
-mod kernel;
 mod kernels;
-mod lanes;
-mod math;
-mod mixed;
-mod pipeline;
-mod real;
 
+mod forms;
+
+/// The vector types that [`engine::simd`] takes.
+pub use fearless_simd;
 pub use forms::Float;
 
 /// For this project's tests and benchmarks. Not part of the stable interface.
 #[doc(hidden)]
 pub mod testing {
     #[cfg(all(feature = "std", any(target_arch = "x86", target_arch = "x86_64")))]
-    pub use crate::cpu::hold_vector_width;
+    pub use crate::engine::hold_vector_width;
 
     /// Other targets have one vector width, and so does a build without `std`.
     #[cfg(not(all(feature = "std", any(target_arch = "x86", target_arch = "x86_64"))))]

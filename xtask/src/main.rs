@@ -1,6 +1,7 @@
 //! The maintainer's commands.
 
 mod design;
+mod layout;
 mod package;
 mod regen;
 mod sweep;

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use erfc_generator::{Spec, Table};
 
+use crate::layout;
+
 pub const SPECS: &str = "coeffs";
 pub const GENERATED: &str = "erfc-runtime/src/generated";
 
@@ -27,7 +29,10 @@ impl Built {
             table.pieces.iter().all(|piece| piece.proved),
             "no proof of the error was found, and the runtime ships only proved tables"
         );
-        let rust = table.render(&read(Path::new("templates/runtime.rs.tera"))?)?;
+        layout::check(&table)?;
+        let template = read(Path::new("templates/runtime.rs.tera"))?;
+        let rust =
+            table.render(&format!("{{% set lift = {} %}}{template}", layout::lift(&table)))?;
         Ok(Self { table, rust })
     }
 

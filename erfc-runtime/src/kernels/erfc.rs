@@ -6,46 +6,38 @@
 use core::marker::PhantomData;
 
 use super::tail::{self, Bell, Tail};
-use crate::kernel::Kernel;
-use crate::lanes::Lanes;
-use crate::math::exp::lowered;
-use crate::math::rows::Place;
-use crate::real::Real;
-use crate::tables;
+use crate::engine::{Fine, Kernel, Lanes, Place, lowered};
+use crate::tables::Tables;
 
-pub(crate) type Erfc = Body<tables::Erfc, false>;
-pub(crate) type NormalSf = Body<tables::Normal, false>;
-pub(crate) type NormalCdf = Body<tables::Normal, true>;
+pub(crate) type Erfc = Body<tail::Erfc, false>;
+pub(crate) type NormalSf = Body<tail::Normal, false>;
+pub(crate) type NormalCdf = Body<tail::Normal, true>;
 
 /// `B` at x, or at −x if `MIRRORED`, short of the tail.
 pub(crate) struct Body<B, const MIRRORED: bool>(PhantomData<B>);
 
-/// A table that goes on until the function vanishes needs no tail. It is 2^LIFT too large.
-#[inline(always)]
-fn is_whole<B: Bell, T: Real>() -> bool {
-    B::rows::<T>().hi >= B::asymptote::<T>().vanishes
-}
-
-impl<B: Bell, const MIRRORED: bool> Kernel for Body<B, MIRRORED> {
+impl<T: Tables, B: Bell, const MIRRORED: bool> Kernel<T> for Body<B, MIRRORED> {
     type Rest = Tail<B>;
-    type Stage<V: Lanes> = Place<V, B>;
+    type Stage<V: Lanes<Real = T>> = Place<V, B::Table<T>>;
 
     #[inline(always)]
-    fn covers<V: Lanes>(x: V) -> V::Mask {
-        let end = if is_whole::<B, V::Real>() { f32::INFINITY } else { tail::START };
-        if MIRRORED { x.number(-end).le(x) } else { x.le(x.number(end)) }
+    fn covers<V: Lanes<Real = T>>(x: V) -> V::Mask {
+        let tail::Asymptote { start, vanishes, .. } = B::asymptote::<T>();
+        // A table that goes on until the function vanishes needs no tail.
+        let end = if start >= vanishes { x.number(f32::INFINITY) } else { x.splat(start) };
+        if MIRRORED { (-end).le(x) } else { x.le(end) }
     }
 
     #[inline(always)]
-    fn prepare<V: Lanes>(x: V) -> Self::Stage<V> {
+    fn prepare<V: Lanes<Real = T>>(x: V) -> Self::Stage<V> {
         Place::of_magnitude(x)
     }
 
     #[inline(always)]
-    fn finish<V: Lanes>(x: V, place: &Self::Stage<V>) -> V {
+    fn finish<V: Lanes<Real = T>>(x: V, place: &Self::Stage<V>) -> V {
         let mut y = place.value().round();
-        if is_whole::<B, V::Real>() {
-            y = lowered(y);
+        if B::Table::<T>::LIFT != 0 {
+            y = lowered(y, B::Table::<T>::LIFT);
         }
         let is_reflected = if MIRRORED { x.number(0.0).lt(x) } else { x.lt(x.number(0.0)) };
         V::select(is_reflected, x.number(B::TOTAL) - y, y)

@@ -1,32 +1,29 @@
 //! erfcx(x) = exp(x²) · erfc(x): the coarse table, its reflection, and the tail beyond it.
 
+use super::exp::Exp;
 use super::tail;
-use crate::kernel::{Kernel, Undefined};
-use crate::lanes::Lanes;
-use crate::math::exp::Exp;
-use crate::math::octaves;
-use crate::math::wide::Sum;
-use crate::tables::{self, Tables};
+use crate::engine::{Kernel, Lanes, Octaves, Piece, Sum, Undefined};
+use crate::tables::Tables;
 
 pub(crate) struct Erfcx;
 
-impl Kernel for Erfcx {
+impl<T: Tables> Kernel<T> for Erfcx {
     type Rest = Negative;
-    type Stage<V: Lanes> = V;
+    type Stage<V: Lanes<Real = T>> = Piece<V, T::Erfcx>;
 
     #[inline(always)]
-    fn covers<V: Lanes>(x: V) -> V::Mask {
-        x.number(0.0).lt(x) & x.le(x.splat(V::Real::ERFCX.hi))
+    fn covers<V: Lanes<Real = T>>(x: V) -> V::Mask {
+        x.number(0.0).lt(x) & x.le(x.nearest(T::Erfcx::HI))
     }
 
     #[inline(always)]
-    fn prepare<V: Lanes>(x: V) -> V {
-        octaves::piece(x)
+    fn prepare<V: Lanes<Real = T>>(x: V) -> Self::Stage<V> {
+        Piece::of(x)
     }
 
     #[inline(always)]
-    fn finish<V: Lanes>(x: V, piece: &V) -> V {
-        octaves::erfcx(x, piece).round()
+    fn finish<V: Lanes<Real = T>>(x: V, piece: &Self::Stage<V>) -> V {
+        piece.value(x).round()
     }
 }
 
@@ -36,24 +33,24 @@ pub(crate) struct Negative;
 /// The result is computed 2^DROP too small, so that only the last operation can overflow.
 const DROP: i32 = 8;
 
-impl Kernel for Negative {
+impl<T: Tables> Kernel<T> for Negative {
     type Rest = Large;
-    type Stage<V: Lanes> = (V, V, Exp<V>);
+    type Stage<V: Lanes<Real = T>> = (V, Piece<V, T::Erfcx>, Exp<V>);
 
     #[inline(always)]
-    fn covers<V: Lanes>(x: V) -> V::Mask {
+    fn covers<V: Lanes<Real = T>>(x: V) -> V::Mask {
         x.le(x.number(0.0))
     }
 
     #[inline(always)]
-    fn prepare<V: Lanes>(x: V) -> Self::Stage<V> {
-        let a = x.abs().at_most(x.splat(V::Real::ERFCX_OVERFLOWS));
-        (a, octaves::piece(a), Exp::of_product(a, a, 1 - DROP))
+    fn prepare<V: Lanes<Real = T>>(x: V) -> Self::Stage<V> {
+        let a = x.abs().at_most(x.splat(T::ERFCX_OVERFLOWS));
+        (a, Piece::of(a), Exp::of_product(a, a, 1 - DROP))
     }
 
     #[inline(always)]
-    fn finish<V: Lanes>(x: V, (a, piece, exp): &Self::Stage<V>) -> V {
-        let (exp, table) = (exp.value(), octaves::erfcx(*a, piece));
+    fn finish<V: Lanes<Real = T>>(x: V, (a, piece, exp): &Self::Stage<V>) -> V {
+        let (exp, table) = (exp.value(), piece.value(*a));
         let scale = table.scale * x.power_of_two(-DROP);
         let Sum { head, tail } = Sum::difference(exp.scale, scale);
         let tail = table.excess.mul_add(-scale, exp.scale.mul_add(exp.excess, tail));
@@ -64,23 +61,23 @@ impl Kernel for Negative {
 
 pub(crate) struct Large;
 
-impl Kernel for Large {
+impl<T: Tables> Kernel<T> for Large {
     type Rest = Undefined;
-    type Stage<V: Lanes> = V;
+    type Stage<V: Lanes<Real = T>> = V;
 
     #[inline(always)]
-    fn covers<V: Lanes>(x: V) -> V::Mask {
+    fn covers<V: Lanes<Real = T>>(x: V) -> V::Mask {
         x.is_number()
     }
 
     #[inline(always)]
-    fn prepare<V: Lanes>(x: V) -> V {
-        tail::quotient::<tables::Erfc, V>(x)
+    fn prepare<V: Lanes<Real = T>>(x: V) -> V {
+        tail::quotient::<tail::Erfc, V>(x)
     }
 
     #[inline(always)]
-    fn finish<V: Lanes>(x: V, quotient: &V) -> V {
-        let y = tail::scaled::<tables::Erfc, V>(x, *quotient).round();
+    fn finish<V: Lanes<Real = T>>(x: V, quotient: &V) -> V {
+        let y = tail::scaled::<tail::Erfc, V>(x, *quotient).round();
         V::select(x.lt(x.number(f32::INFINITY)), y, x.number(0.0))
     }
 }

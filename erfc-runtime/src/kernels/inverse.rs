@@ -6,13 +6,9 @@
 
 use core::marker::PhantomData;
 
-use crate::kernel::{Kernel, Undefined};
-use crate::lanes::Lanes;
-use crate::math::exp::LIFT;
-use crate::math::log::log2;
-use crate::math::rows::Place;
-use crate::math::wide::{Sum, product_plus_small};
-use crate::tables::{self, Tables};
+use super::log::log2;
+use crate::engine::{Fine, Kernel, Lanes, Place, Sum, Undefined, product_plus_small};
+use crate::tables::Tables;
 
 pub(crate) type ErfInv = Central<OfErf>;
 pub(crate) type ErfcInv = Central<OfErfc>;
@@ -23,18 +19,18 @@ pub(crate) trait Inverse {
     /// p, which is negative outside the domain.
     fn tail_mass<V: Lanes>(y: V) -> V;
     /// d times the constant.
-    fn distance<V: Lanes>(y: V) -> Sum<V>;
+    fn distance<V: Lanes<Real: Tables>>(y: V) -> Sum<V>;
     /// The result, from G(p).
     #[inline(always)]
-    fn central<V: Lanes>(y: V, g: Sum<V>) -> V {
+    fn central<T: Tables, V: Lanes<Real = T>>(y: V, g: Sum<V>) -> V {
         let d = Self::distance(y);
         let small = g.tail.mul_add(d.head, g.head * d.tail);
-        product_plus_small(g.head, d.head, small) * y.power_of_two(-LIFT)
+        product_plus_small(g.head, d.head, small) * y.power_of_two(-T::Inverse::LIFT)
     }
 
     /// `x` times the constant's magnitude.
     #[inline(always)]
-    fn stretch<V: Lanes>(x: Sum<V>) -> Sum<V> {
+    fn stretch<V: Lanes<Real: Tables>>(x: Sum<V>) -> Sum<V> {
         x
     }
 }
@@ -48,14 +44,14 @@ impl Inverse for OfErf {
     }
 
     #[inline(always)]
-    fn distance<V: Lanes>(y: V) -> Sum<V> {
+    fn distance<V: Lanes<Real: Tables>>(y: V) -> Sum<V> {
         Sum { head: y, tail: y.number(0.0) }
     }
 
     /// Keeps the sign of zero.
     #[inline(always)]
-    fn central<V: Lanes>(y: V, g: Sum<V>) -> V {
-        g.round_times(y.abs()) * y.power_of_two(-LIFT).copysign(y)
+    fn central<T: Tables, V: Lanes<Real = T>>(y: V, g: Sum<V>) -> V {
+        g.round_times(y.abs()) * y.power_of_two(-T::Inverse::LIFT).copysign(y)
     }
 }
 
@@ -68,7 +64,7 @@ impl Inverse for OfErfc {
     }
 
     #[inline(always)]
-    fn distance<V: Lanes>(y: V) -> Sum<V> {
+    fn distance<V: Lanes<Real: Tables>>(y: V) -> Sum<V> {
         Sum::difference(y.number(1.0), y)
     }
 }
@@ -83,12 +79,12 @@ impl Inverse for OfNormal {
     }
 
     #[inline(always)]
-    fn distance<V: Lanes>(y: V) -> Sum<V> {
+    fn distance<V: Lanes<Real: Tables>>(y: V) -> Sum<V> {
         Self::stretch(Sum::difference(y.number(-1.0), -(y + y)))
     }
 
     #[inline(always)]
-    fn stretch<V: Lanes>(x: Sum<V>) -> Sum<V> {
+    fn stretch<V: Lanes<Real: Tables>>(x: Sum<V>) -> Sum<V> {
         x.times(Sum {
             head: x.head.splat(V::Real::SQRT_2_HEAD),
             tail: x.head.splat(V::Real::SQRT_2_TAIL),
@@ -98,48 +94,51 @@ impl Inverse for OfNormal {
 
 pub(crate) struct Central<I>(PhantomData<I>);
 
-impl<I: Inverse> Kernel for Central<I> {
+impl<T: Tables, I: Inverse> Kernel<T> for Central<I> {
     type Rest = Extreme<I>;
-    type Stage<V: Lanes> = Place<V, tables::Inverse>;
+    type Stage<V: Lanes<Real = T>> = Place<V, T::Inverse>;
 
     #[inline(always)]
-    fn covers<V: Lanes>(y: V) -> V::Mask {
-        y.splat(V::Real::INVERSE.lo).le(I::tail_mass(y))
+    fn covers<V: Lanes<Real = T>>(y: V) -> V::Mask {
+        y.nearest(T::Inverse::LO).le(I::tail_mass(y))
     }
 
     #[inline(always)]
-    fn prepare<V: Lanes>(y: V) -> Self::Stage<V> {
+    fn prepare<V: Lanes<Real = T>>(y: V) -> Self::Stage<V> {
         Place::of(I::tail_mass(y))
     }
 
     #[inline(always)]
-    fn finish<V: Lanes>(y: V, place: &Self::Stage<V>) -> V {
+    fn finish<V: Lanes<Real = T>>(y: V, place: &Self::Stage<V>) -> V {
         I::central(y, place.value())
     }
 }
 
+/// A factor 2^NORMALISE makes even the least p a normal number.
+const NORMALISE: i32 = 64;
+
 pub(crate) struct Extreme<I>(PhantomData<I>);
 
-impl<I: Inverse> Kernel for Extreme<I> {
+impl<T: Tables, I: Inverse> Kernel<T> for Extreme<I> {
     type Rest = Undefined;
-    type Stage<V: Lanes> = Place<V, tables::InverseTail>;
+    type Stage<V: Lanes<Real = T>> = Place<V, T::InverseTail>;
 
     #[inline(always)]
-    fn covers<V: Lanes>(y: V) -> V::Mask {
+    fn covers<V: Lanes<Real = T>>(y: V) -> V::Mask {
         y.number(0.0).le(I::tail_mass(y))
     }
 
     #[inline(always)]
-    fn prepare<V: Lanes>(y: V) -> Self::Stage<V> {
-        let log = log2(I::tail_mass(y) * y.power_of_two(LIFT));
-        let bits = Sum::difference(y.number(LIFT as f32) - log.head, log.tail);
+    fn prepare<V: Lanes<Real = T>>(y: V) -> Self::Stage<V> {
+        let log = log2(I::tail_mass(y) * y.power_of_two(NORMALISE));
+        let bits = Sum::difference(y.number(NORMALISE as f32) - log.head, log.tail);
         let mut place = Place::of(bits.head);
         place.offset = place.offset + bits.tail;
         place
     }
 
     #[inline(always)]
-    fn finish<V: Lanes>(y: V, place: &Self::Stage<V>) -> V {
+    fn finish<V: Lanes<Real = T>>(y: V, place: &Self::Stage<V>) -> V {
         let x = I::stretch(place.value()).round();
         let is_inside = y.number(0.0).lt(I::tail_mass(y));
         V::select(is_inside, x, y.number(f32::INFINITY)).copysign(I::distance(y).head)

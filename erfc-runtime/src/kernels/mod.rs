@@ -1,9 +1,11 @@
-//! The kernels. Each file states its identities; `docs/method.md` gives the reasons.
+//! The kernels, and the `exp` and `log` that they share. Each file states its identities; `docs/method.md` gives the reasons.
 
 pub(crate) mod compact;
 pub(crate) mod erf;
 pub(crate) mod erfc;
 pub(crate) mod erfcx;
+mod exp;
 pub(crate) mod inverse;
+mod log;
 pub(crate) mod logarithms;
 mod tail;

@@ -7,9 +7,9 @@ use anyhow::{Context, Result, bail};
 use erfc_generator::{Partition, Spec};
 use toml_edit::{DocumentMut, Item, Value};
 
+pub use crate::layout::MAX_DEGREE;
 use crate::tables::{self, Built};
 
-pub const MAX_DEGREE: u32 = 30;
 pub const MAX_PER_OCTAVE: u32 = 64;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -4,28 +4,11 @@
 //! r = ab − n·ln 2/16. The middle factor is tabulated as a short number, and the logarithm of what
 //! that leaves out joins r.
 
-use super::lookup::Lookup;
-use super::wide::{Factored, product_minus_near};
-use crate::lanes::Lanes;
-use crate::real::Real;
+use crate::engine::{Factored, Lanes, Lookup, Real, product_minus_near};
 use crate::tables::Tables;
 
 /// A result that may be subnormal is computed 2^LIFT too large, and lowered in its last operation.
 pub(crate) const LIFT: i32 = 64;
-
-/// `lifted` · 2^−LIFT, for `lifted` ≥ 0. A multiplication gives the same bits, but takes many times
-/// longer whenever it underflows.
-#[inline(always)]
-pub(crate) fn lowered<V: Lanes>(lifted: V) -> V {
-    let least = V::Real::power_of_two(LIFT + 1 - V::Real::BIAS);
-    if V::LEN == 1 && V::all(lifted.splat(least).le(lifted)) {
-        return lifted * lifted.power_of_two(-LIFT);
-    }
-    // Below `least`, the sum is rounded just as a subnormal is, and differs from `least` by that
-    // subnormal's pattern. From `least` on, the sum only doubles the number.
-    (lifted + lifted.at_least(lifted.splat(least)))
-        .add_bits(lifted.pattern(least.pattern().wrapping_neg()))
-}
 
 /// 2^k · exp(ab) after the reduction of its argument.
 pub(crate) struct Exp<V> {
@@ -34,7 +17,7 @@ pub(crate) struct Exp<V> {
     reduced: V,
 }
 
-impl<V: Lanes> Exp<V> {
+impl<V: Lanes<Real: Tables>> Exp<V> {
     /// 2^`k` · exp(`a` · `b`), which must be a normal number.
     #[inline(always)]
     pub(crate) fn of_product(a: V, b: V, k: i32) -> Self {
@@ -53,9 +36,9 @@ impl<V: Lanes> Exp<V> {
         let powers = V::Real::EXP_POWERS;
         let lookup = Lookup::new(&self.steps, powers.len());
         let exponent = self.steps.shr_bits(powers.len().ilog2()).shl_bits(V::Real::FRACTION);
-        let r = self.reduced + lookup.column(V::Real::EXP_CORRECTIONS, 0);
+        let r = self.reduced + lookup.read(V::Real::EXP_CORRECTIONS);
         Factored {
-            scale: lookup.column(powers, 0).add_bits(exponent),
+            scale: lookup.read(powers).add_bits(exponent),
             excess: V::Real::EXP.at(r).mul_add(r.mul_no_underflow(r), r),
         }
     }

@@ -4,25 +4,33 @@ use core::mem::MaybeUninit;
 
 use fearless_simd::prelude::*;
 
-use crate::kernel::Kernel;
-use crate::lanes::{Aligned, Isa, Lanes, MAX_LANES, Vector};
-use crate::pipeline::Pipeline;
-use crate::real::Real;
+use super::kernel::Kernel;
+use super::lanes::{Isa, Lanes, MAX_LANES, Vector};
+use super::real::Real;
 
 /// Arguments sorted at a time.
 const ROUND: usize = 512;
 
+/// Starts on a cache line, so that no vector in it straddles two.
+#[repr(align(64))]
+struct Aligned<T>(T);
+
+/// Runs a chain of kernels over whole vectors: from an input, or else in place.
+pub(super) type Run<T, S> = fn(S, Option<&[T]>, &mut [T]);
+
 /// Whether sorting so many vectors is faster than scalar calls for the `others` among their lanes.
 #[inline(always)]
-pub(crate) fn is_worth_sorting(others: usize, vectors: usize) -> bool {
+pub(super) fn is_worth_sorting(others: usize, vectors: usize) -> bool {
     others > 4 + vectors / 4
 }
 
 /// Writes `K` of `input`, or of `output` itself, to `output`, which is whole vectors.
 /// Stops once the arguments are no longer mixed, and says how many it did.
+/// `runs` are for the piles: those of `K` and of its rest.
 #[inline(never)]
-pub(crate) fn run<K: Kernel, T: Real, S: Isa>(
+pub(super) fn run<K: Kernel<T>, T: Real, S: Isa>(
     isa: S,
+    runs: [Run<T, S>; 2],
     input: Option<&[T]>,
     output: &mut [T],
 ) -> usize {
@@ -38,7 +46,7 @@ pub(crate) fn run<K: Kernel, T: Real, S: Isa>(
             let mut done = 0;
             for output in output.chunks_mut(ROUND) {
                 let others =
-                    round::<K, T, S>(isa, input.map(|input| &input[done..]), output, piles);
+                    round::<K, T, S>(isa, runs, input.map(|input| &input[done..]), output, piles);
                 done += output.len();
                 if !is_worth_sorting(others, output.len() / Vector::<T, S>::LEN) {
                     break;
@@ -51,8 +59,9 @@ pub(crate) fn run<K: Kernel, T: Real, S: Isa>(
 
 /// Says how many arguments went to the next kernel.
 #[inline(always)]
-fn round<K: Kernel, T: Real, S: Isa>(
+fn round<K: Kernel<T>, T: Real, S: Isa>(
     isa: S,
+    [run_own, run_rest]: [Run<T, S>; 2],
     input: Option<&[T]>,
     output: &mut [T],
     piles: &mut [T],
@@ -68,7 +77,7 @@ fn round<K: Kernel, T: Real, S: Isa>(
         #[inline(always)]
         |x| K::covers(load(x)).all_false(),
     ) {
-        K::Rest::run(isa, input.map(|input| &input[..length]), output);
+        run_rest(isa, input.map(|input| &input[..length]), output);
         return length;
     }
 
@@ -80,8 +89,8 @@ fn round<K: Kernel, T: Real, S: Isa>(
         owned += covered.to_bitmask().count_ones() as usize;
     }
 
-    K::run(isa, None, padded(own, owned, lanes));
-    K::Rest::run(isa, None, padded(others, length - owned, lanes));
+    run_own(isa, None, padded(own, owned, lanes));
+    run_rest(isa, None, padded(others, length - owned, lanes));
 
     let mut taken = 0;
     for (number, y) in output.chunks_exact_mut(lanes).enumerate() {

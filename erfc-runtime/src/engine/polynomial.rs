@@ -1,13 +1,13 @@
 //! Polynomial evaluation.
 
-use crate::lanes::Lanes;
+use super::lanes::Lanes;
 
 /// The polynomial with `count` coefficients, `coefficient(j)` being that of z^j.
 ///
 /// Horner's rule in z² over pairs halves the chain of dependent operations. The constant term
 /// joins last, so that only one rounding is of its size.
 #[inline(always)]
-pub(crate) fn evaluate<V: Lanes>(z: V, count: usize, coefficient: impl Fn(usize) -> V) -> V {
+pub(super) fn evaluate<V: Lanes>(z: V, count: usize, coefficient: impl Fn(usize) -> V) -> V {
     if count == 1 {
         return coefficient(0);
     }
@@ -30,12 +30,13 @@ pub(crate) fn evaluate<V: Lanes>(z: V, count: usize, coefficient: impl Fn(usize)
     sum.mul_add(z, coefficient(0))
 }
 
-/// A generated table of one piece, centred on zero.
-pub(crate) struct Polynomial<T: 'static>(pub(crate) &'static [T]);
+/// A table of one piece, centred on zero: at least one coefficient, in rising order.
+pub struct Polynomial<T: 'static>(pub &'static [T]);
 
 impl<T: Copy> Polynomial<T> {
+    /// The value at `x`.
     #[inline(always)]
-    pub(crate) fn at<V: Lanes<Real = T>>(&self, x: V) -> V {
+    pub fn at<V: Lanes<Real = T>>(&self, x: V) -> V {
         evaluate(
             x,
             self.0.len(),

@@ -5,7 +5,7 @@ use core::ops::{Add, Div, Mul, Neg, Sub};
 use fearless_simd::{SimdBase, SimdFloat};
 
 use super::{Isa, Lanes};
-use crate::real::Real;
+use crate::engine::real::Real;
 
 /// A float, and proof that the processor has instruction set `S`.
 #[derive(Clone, Copy)]
@@ -40,6 +40,8 @@ impl<T: Real, S: Isa> Lanes for Scalar<T, S> {
     type Mask = bool;
     const LEN: usize = 1;
     const FUSED: bool = S::FUSED;
+    const PERMUTES: usize = 0;
+    const TRANSPOSES_EIGHT: bool = false;
 
     #[inline(always)]
     fn splat(self, value: T) -> Self {
@@ -106,6 +108,11 @@ impl<T: Real, S: Isa> Lanes for Scalar<T, S> {
     }
 
     #[inline(always)]
+    fn xor_bits(self, other: Self) -> Self {
+        self.pattern(self.0.pattern() ^ other.0.pattern())
+    }
+
+    #[inline(always)]
     fn add_bits(self, other: Self) -> Self {
         self.pattern(self.0.pattern().wrapping_add(other.0.pattern()))
     }
@@ -126,28 +133,17 @@ impl<T: Real, S: Isa> Lanes for Scalar<T, S> {
     }
 
     #[inline(always)]
+    fn scale_index(self, factor: u16) -> Self {
+        self.pattern(self.0.pattern().wrapping_mul(factor.into()))
+    }
+
+    #[inline(always)]
     fn index(&self, _: usize) -> usize {
         usize::from(self.0.pattern() as u16)
     }
 
     #[inline(always)]
-    fn can_permute(_: usize) -> bool {
-        false
-    }
-
-    #[inline(always)]
-    fn permute(self, _: usize, _: impl Fn(usize) -> T) -> Self {
-        unreachable!("no list fits")
-    }
-
-    #[inline(always)]
     fn gather(self, entry: impl Fn(usize) -> T) -> Self {
         self.splat(entry(0))
-    }
-
-    #[inline(always)]
-    fn transpose<'a>(self, row: impl Fn(usize) -> &'a [T; 4]) -> [Self; 4] {
-        let [a, b, c, d] = *row(0);
-        [self.splat(a), self.splat(b), self.splat(c), self.splat(d)]
     }
 }

@@ -4,12 +4,10 @@ use core::ops::{Add, Div, Mul, Neg, Sub};
 
 use fearless_simd::{Simd, SimdFloat, SimdFloatElement, f32x4, f64x2};
 
-use crate::tables::Tables;
-
-/// A binary floating-point format. Bit patterns of either width travel as `u64`.
-pub(crate) trait Real:
+/// `f32` or `f64`. No other type can implement it. Bit patterns of either width travel as `u64`.
+pub trait Real:
     SimdFloatElement
-    + Tables
+    + 'static
     + From<f32>
     + PartialOrd
     + Add<Output = Self>
@@ -19,8 +17,10 @@ pub(crate) trait Real:
     + Neg<Output = Self>
 {
     /// The widest vector of `S`.
+    #[doc(hidden)]
     type Wide<S: Simd>: SimdFloat<S, Element = Self, ByteVector = S::u8s>;
     /// A 128-bit vector.
+    #[doc(hidden)]
     type Narrow<S: Simd>: SimdFloat<S, Element = Self>;
 
     /// Bits in the whole pattern.
@@ -32,7 +32,10 @@ pub(crate) trait Real:
 
     /// Takes the low `WIDTH` bits.
     fn from_pattern(bits: u64) -> Self;
+    /// The bits, with zeros above them.
     fn pattern(self) -> u64;
+    /// `value`, rounded to this type.
+    fn nearest(value: f64) -> Self;
 
     /// 2^`exponent`, which must be a normal number.
     #[inline(always)]
@@ -63,6 +66,11 @@ macro_rules! real {
             #[inline(always)]
             fn pattern(self) -> u64 {
                 self.to_bits() as _
+            }
+
+            #[inline(always)]
+            fn nearest(value: f64) -> Self {
+                value as _
             }
         }
     };

@@ -5,10 +5,10 @@ use core::slice::{from_raw_parts, from_raw_parts_mut};
 
 use fearless_simd::prelude::*;
 
-use crate::kernel::Kernel;
-use crate::lanes::{Isa, Lanes, Vector, prefetch};
-use crate::real::Real;
-use crate::{dispatch, mixed};
+use super::kernel::{Kernel, chain};
+use super::lanes::{Isa, Lanes, Vector, prefetch};
+use super::real::Real;
+use super::{mixed, single};
 
 /// How many vectors the first step runs ahead.
 const LEAD: usize = 16;
@@ -20,11 +20,11 @@ const PREFETCH_WHILE: usize = 1 << 20;
 
 /// A kernel's slice form. As a method it is compiled with its kernel's module, so that kernels
 /// build in parallel.
-pub(crate) trait Pipeline: Kernel + Sized {
+pub(super) trait Pipeline<T: Real>: Kernel<T> + Sized {
     /// Writes the function of `input`, or of `output` itself if there is none, to `output`.
     /// They have the same length, which is zero or at least one vector.
     #[inline(never)]
-    fn run<T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: &mut [T]) {
+    fn run<S: Isa>(isa: S, input: Option<&[T]>, output: &mut [T]) {
         if !output.is_empty() {
             isa.vectorize(
                 #[inline(always)]
@@ -34,12 +34,12 @@ pub(crate) trait Pipeline: Kernel + Sized {
     }
 }
 
-impl<K: Kernel> Pipeline for K {}
+impl<K: Kernel<T>, T: Real> Pipeline<T> for K {}
 
 /// Does a body of whole vectors, aligned if it is long, and then one overlapping vector at each end
 /// that the body does not reach.
 #[inline(always)]
-fn run_parts<K: Kernel, T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: &mut [T]) {
+fn run_parts<K: Kernel<T>, T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: &mut [T]) {
     let (lanes, length) = (Vector::<T, S>::LEN, output.len());
     // Set aside before any of them can be overwritten.
     let arguments = input.unwrap_or(output);
@@ -62,7 +62,11 @@ fn run_parts<K: Kernel, T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: &m
 
 /// Does the start of `output`, which is whole vectors, and says how much it did.
 #[inline(always)]
-fn run_vectors<K: Kernel, T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: &mut [T]) -> usize {
+fn run_vectors<K: Kernel<T>, T: Real, S: Isa>(
+    isa: S,
+    input: Option<&[T]>,
+    output: &mut [T],
+) -> usize {
     let (lanes, length) = (Vector::<T, S>::LEN, output.len());
     let count = length / lanes;
     let lead = LEAD.min(count);
@@ -95,10 +99,16 @@ fn run_vectors<K: Kernel, T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: 
         };
         if vector + LEAD < count {
             stage.write(K::prepare(load(vector + LEAD)));
+        } else {
+            seldom();
         }
         if vector < prefetch_end {
             prefetch(source.wrapping_add(vector * lanes).wrapping_byte_add(PREFETCH_AHEAD));
             prefetch(results.as_ptr().wrapping_byte_add(PREFETCH_AHEAD));
+        }
+        if K::Rest::IS_END {
+            Vector::select(K::covers(x), y, chain::<K::Rest, _>(x)).store(results);
+            continue;
         }
         if K::covers(x).all_true() {
             y.store(results);
@@ -110,7 +120,8 @@ fn run_vectors<K: Kernel, T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: 
         if mixed::is_worth_sorting(strays, vector) {
             let done = vector * lanes;
             let input = input.map(|input| &input[done..]);
-            return done + mixed::run::<K, T, S>(isa, input, &mut output[done..]);
+            let runs: [mixed::Run<T, S>; 2] = [K::run, K::Rest::run];
+            return done + mixed::run::<K, T, S>(isa, runs, input, &mut output[done..]);
         }
         y.store(results);
         replace::<K::Rest, T>(others, x.0.to_array().as_ref(), results);
@@ -121,10 +132,15 @@ fn run_vectors<K: Kernel, T: Real, S: Isa>(isa: S, input: Option<&[T]>, output: 
 /// Puts `K` of `arguments` in `results` at the places of the bits set in `places`.
 #[cold]
 #[inline(never)]
-fn replace<K: Kernel, T: Real>(mut places: u64, arguments: &[T], results: &mut [T]) {
+fn replace<K: Kernel<T>, T: Real>(mut places: u64, arguments: &[T], results: &mut [T]) {
     while places != 0 {
         let place = places.trailing_zeros() as usize;
-        results[place] = dispatch::scalar::<K, T>(arguments[place]);
+        results[place] = single::scalar::<K, T>(arguments[place]);
         places &= places - 1;
     }
 }
+
+/// Marks a branch as rare, so that the compiler gives its registers to the other one.
+#[cold]
+#[inline(always)]
+fn seldom() {}

@@ -1,26 +1,28 @@
 //! Numbers carried with more than working precision, so that a result is rounded only once.
 
-use crate::lanes::Lanes;
-use crate::real::Real;
+use super::lanes::Lanes;
+use super::real::Real;
 
 /// `head + tail`, not yet added. The tail is small, so its own rounding errors hardly count.
 #[derive(Clone, Copy)]
-pub(crate) struct Sum<V> {
-    pub(crate) head: V,
-    pub(crate) tail: V,
+pub struct Sum<V> {
+    /// Most of the number.
+    pub head: V,
+    /// The rest.
+    pub tail: V,
 }
 
 impl<V: Lanes> Sum<V> {
     /// `a - b`, exactly if a's exponent is no less than b's (Dekker).
     #[inline(always)]
-    pub(crate) fn difference(a: V, b: V) -> Self {
+    pub fn difference(a: V, b: V) -> Self {
         let head = a - b;
         Self { head, tail: (a - head) - b }
     }
 
     /// `a * b`: exact with FMA, and otherwise good to twice the working precision (Dekker).
     #[inline(always)]
-    pub(crate) fn product(a: V, b: V) -> Self {
+    pub fn product(a: V, b: V) -> Self {
         let head = a * b;
         if V::FUSED {
             return Self { head, tail: a.mul_add(b, -head) };
@@ -32,7 +34,7 @@ impl<V: Lanes> Sum<V> {
 
     /// The product with a sum whose tail is below its head's last bit.
     #[inline(always)]
-    pub(crate) fn times(self, other: Self) -> Self {
+    pub fn times(self, other: Self) -> Self {
         let Self { head, tail } = Self::product(self.head, other.head);
         let tail = self.head.mul_add(other.tail, tail);
         Self { head, tail: self.tail.mul_add(other.head, tail) }
@@ -40,48 +42,52 @@ impl<V: Lanes> Sum<V> {
 
     /// The product with `factor`, rounded once.
     #[inline(always)]
-    pub(crate) fn round_times(self, factor: V) -> V {
+    pub fn round_times(self, factor: V) -> V {
         product_plus_small(self.head, factor, self.tail * factor)
     }
 
+    /// The number, in working precision.
     #[inline(always)]
-    pub(crate) fn round(self) -> V {
+    pub fn round(self) -> V {
         self.head + self.tail
     }
 }
 
 /// `scale * (1 + excess)`, for a small excess.
 #[derive(Clone, Copy)]
-pub(crate) struct Factored<V> {
-    pub(crate) scale: V,
-    pub(crate) excess: V,
+pub struct Factored<V> {
+    /// Most of the number.
+    pub scale: V,
+    /// The rest, relative to the scale.
+    pub excess: V,
 }
 
 impl<V: Lanes> Factored<V> {
     /// Both scales must be [`short`], which makes their product exact.
     #[inline(always)]
-    pub(crate) fn times(self, other: Self) -> Self {
+    pub fn times(self, other: Self) -> Self {
         Self {
             scale: self.scale * other.scale,
             excess: self.excess + self.excess.mul_add(other.excess, other.excess),
         }
     }
 
+    /// The number, in working precision.
     #[inline(always)]
-    pub(crate) fn round(self) -> V {
+    pub fn round(self) -> V {
         self.scale.mul_add(self.excess, self.scale)
     }
 }
 
 /// `x` cut to half of the type's significant bits: 26 or 12.
 #[inline(always)]
-pub(crate) fn short<V: Lanes>(x: V) -> V {
+pub fn short<V: Lanes>(x: V) -> V {
     x.truncate(V::Real::FRACTION.div_ceil(2) - 1)
 }
 
 /// `a * b + small` without rounding the product, with or without FMA.
 #[inline(always)]
-pub(crate) fn product_plus_small<V: Lanes>(a: V, b: V, small: V) -> V {
+pub fn product_plus_small<V: Lanes>(a: V, b: V, small: V) -> V {
     if V::FUSED {
         return a.mul_add(b, small);
     }
@@ -92,10 +98,24 @@ pub(crate) fn product_plus_small<V: Lanes>(a: V, b: V, small: V) -> V {
 /// `a * b - near` without rounding the product, with or without FMA.
 /// `near` is zero or within a factor of two of the product, so that they subtract exactly.
 #[inline(always)]
-pub(crate) fn product_minus_near<V: Lanes>(a: V, b: V, near: V) -> V {
+pub fn product_minus_near<V: Lanes>(a: V, b: V, near: V) -> V {
     if V::FUSED {
         return a.mul_add(b, -near);
     }
     let Sum { head, tail } = Sum::product(a, b);
     (head - near) + tail
+}
+
+/// `lifted` · 2^−`lift`, for `lifted` ≥ 0. A multiplication gives the same bits, but takes many times
+/// longer whenever it underflows.
+#[inline(always)]
+pub fn lowered<V: Lanes>(lifted: V, lift: i32) -> V {
+    let least = V::Real::power_of_two(lift + 1 - V::Real::BIAS);
+    if V::LEN == 1 && V::all(lifted.splat(least).le(lifted)) {
+        return lifted * lifted.power_of_two(-lift);
+    }
+    // Below `least`, the sum is rounded just as a subnormal is, and differs from `least` by that
+    // subnormal's pattern. From `least` on, the sum only doubles the number.
+    (lifted + lifted.at_least(lifted.splat(least)))
+        .add_bits(lifted.pattern(least.pattern().wrapping_neg()))
 }

@@ -15,35 +15,46 @@ pub(crate) use isa::{Isa, baseline};
 pub(crate) use scalar::Scalar;
 pub(crate) use vector::Vector;
 
-use crate::real::Real;
+use crate::engine::real::Real;
 
 /// The most lanes that any vector has.
 pub(crate) const MAX_LANES: usize = 16;
 
-/// Starts on a cache line, so that no vector in it straddles two.
-#[repr(align(64))]
-pub(crate) struct Aligned<T>(pub(crate) T);
-
-/// One or more floats. A lane that serves as an index holds it in the low 16 bits of its pattern.
-pub(crate) trait Lanes:
-    Copy
+/// One or more floats. No other crate can implement it.
+///
+/// A lane that serves as an index holds it in the low 16 bits of its pattern.
+pub trait Lanes:
+    Sealed
+    + Copy
     + Add<Output = Self>
     + Sub<Output = Self>
     + Mul<Output = Self>
     + Div<Output = Self>
     + Neg<Output = Self>
 {
+    /// The type of a lane.
     type Real: Real;
+    /// A truth value for each lane.
     type Mask: Copy + BitAnd<Output = Self::Mask>;
 
+    /// The number of lanes.
     const LEN: usize;
     /// Whether [`mul_add`](Self::mul_add) rounds once.
     const FUSED: bool;
+    /// The longest list that fits in the registers that [`permute`](Self::permute) reads.
+    #[doc(hidden)]
+    const PERMUTES: usize;
+    /// Whether there is a [`transpose_eight`](Self::transpose_eight).
+    #[doc(hidden)]
+    const TRANSPOSES_EIGHT: bool;
 
     /// `value` in every lane. `self` only vouches for the instruction set.
     fn splat(self, value: Self::Real) -> Self;
+    /// `self * factor + addend`, rounded once or twice as [`FUSED`](Self::FUSED) says.
     fn mul_add(self, factor: Self, addend: Self) -> Self;
+    /// Clears the sign.
     fn abs(self) -> Self;
+    /// Takes the sign of `sign`.
     fn copysign(self, sign: Self) -> Self;
 
     /// The lesser of the two, or `limit` if they are equal or either is NaN.
@@ -51,40 +62,66 @@ pub(crate) trait Lanes:
     /// The greater of the two, or `limit` if they are equal or either is NaN.
     fn at_least(self, limit: Self) -> Self;
 
+    /// `self < other`, which is false for NaN.
     fn lt(self, other: Self) -> Self::Mask;
+    /// `self <= other`, which is false for NaN.
     fn le(self, other: Self) -> Self::Mask;
+    /// Whether every lane is true.
     fn all(mask: Self::Mask) -> bool;
+    /// `yes` in the true lanes, and `no` in the others.
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
 
+    /// The bits that both patterns have.
     fn and_bits(self, other: Self) -> Self;
+    /// The bits that either pattern has.
     fn or_bits(self, other: Self) -> Self;
+    /// The bits in which the patterns differ.
+    fn xor_bits(self, other: Self) -> Self;
     /// Wrapping addition of the patterns.
     fn add_bits(self, other: Self) -> Self;
+    /// Shifts the pattern left, by less than the type's width.
     fn shl_bits(self, count: u32) -> Self;
+    /// Shifts the pattern right, by less than the type's width, and fills with zeros.
     fn shr_bits(self, count: u32) -> Self;
 
     /// Lowers each index that is above `last` to it, and clears the other bits.
+    #[doc(hidden)]
     fn limit_index(self, last: u16) -> Self;
 
+    /// Multiplies each index. The other bits stay as they are for a factor of one.
+    #[doc(hidden)]
+    fn scale_index(self, factor: u16) -> Self;
+
     /// The index in one lane.
+    #[doc(hidden)]
     fn index(&self, lane: usize) -> usize;
 
-    /// Whether a list of `count` numbers fits in the registers that [`permute`](Self::permute) reads.
-    fn can_permute(count: usize) -> bool;
-
     /// `entry(index)` in each lane, for a list that fits. Unspecified for an index from `count` on.
-    fn permute(self, count: usize, entry: impl Fn(usize) -> Self::Real) -> Self;
+    #[doc(hidden)]
+    fn permute(self, _count: usize, _entry: impl Fn(usize) -> Self::Real) -> Self {
+        unreachable!("no list fits")
+    }
 
     /// `entry(lane)` in each lane.
+    #[doc(hidden)]
     fn gather(self, entry: impl Fn(usize) -> Self::Real) -> Self;
 
     /// The four columns of a row for each lane.
-    fn transpose<'a>(self, row: impl Fn(usize) -> &'a [Self::Real; 4]) -> [Self; 4];
+    #[doc(hidden)]
+    fn transpose<'a>(self, _row: impl Fn(usize) -> &'a [Self::Real; 4]) -> [Self; 4] {
+        unreachable!("one lane has only one row")
+    }
 
-    /// The same for rows of eight.
-    #[inline(always)]
-    fn transpose_eight<'a>(self, row: impl Fn(usize) -> &'a [Self::Real; 8]) -> [[Self; 4]; 2] {
-        halves(self, row)
+    /// The same for two columns of `f64`. Those of `f32` are no faster than four.
+    #[doc(hidden)]
+    fn transpose_two<'a>(self, _row: impl Fn(usize) -> &'a [Self::Real; 2]) -> [Self; 2] {
+        unreachable!("one lane has only one row")
+    }
+
+    /// The same for eight columns, where that beats four at a time.
+    #[doc(hidden)]
+    fn transpose_eight<'a>(self, _row: impl Fn(usize) -> &'a [Self::Real; 8]) -> [Self; 8] {
+        unreachable!("one lane has only one row")
     }
 
     /// A number that both types hold exactly.
@@ -93,11 +130,19 @@ pub(crate) trait Lanes:
         self.splat(value.into())
     }
 
+    /// `value`, rounded to the type of a lane.
+    #[inline(always)]
+    fn nearest(self, value: f64) -> Self {
+        self.splat(Self::Real::nearest(value))
+    }
+
+    /// 2^`exponent`, which must be a normal number.
     #[inline(always)]
     fn power_of_two(self, exponent: i32) -> Self {
         self.splat(Self::Real::power_of_two(exponent))
     }
 
+    /// The float with these bits, in every lane.
     #[inline(always)]
     fn pattern(self, bits: u64) -> Self {
         self.splat(Self::Real::from_pattern(bits))
@@ -125,23 +170,23 @@ pub(crate) trait Lanes:
     fn truncate(self, bits: u32) -> Self {
         self.and_bits(self.pattern(u64::MAX << (Self::Real::FRACTION - bits)))
     }
+
+    /// e and m with `self` = 2^e · m and 1 ≤ m < 2, for a positive normal number.
+    #[inline(always)]
+    fn split_exponent(self) -> (Self, Self) {
+        let rounder = self.splat(Self::Real::rounder(0));
+        let biased = self.shr_bits(Self::Real::FRACTION).or_bits(rounder);
+        let fraction = self.and_bits(self.pattern((1 << Self::Real::FRACTION) - 1));
+        let exponent = biased - (rounder + self.number(Self::Real::BIAS as f32));
+        (exponent, fraction.or_bits(self.number(1.0)))
+    }
 }
 
-/// Transposes rows of eight as two halves.
-#[inline(always)]
-fn halves<'a, V: Lanes>(like: V, row: impl Fn(usize) -> &'a [V::Real; 8]) -> [[V; 4]; 2] {
-    let rows = each_lane::<V, _>(row);
-    [
-        like.transpose(
-            #[inline(always)]
-            |lane| &rows[lane].as_chunks().0[0],
-        ),
-        like.transpose(
-            #[inline(always)]
-            |lane| &rows[lane].as_chunks().0[1],
-        ),
-    ]
-}
+/// Table reads trust the index operations, so only this module may implement them.
+pub trait Sealed {}
+
+impl<T, S> Sealed for Scalar<T, S> {}
+impl<T: Real, S: Isa> Sealed for Vector<T, S> {}
 
 /// `item(lane)`, found once for each lane.
 #[inline(always)]

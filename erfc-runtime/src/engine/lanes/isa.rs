@@ -2,12 +2,14 @@
 
 use fearless_simd::prelude::*;
 
-use crate::real::Real;
+use crate::engine::real::Real;
 
 /// An instruction set. Vectors of either float type pass through as bytes.
 pub(crate) trait Isa: Simd {
     /// Whether the processor has a fused multiply-add.
     const FUSED: bool;
+    /// How many registers of `f32`, and of `f64`, [`permute`](Self::permute) can read from.
+    const PERMUTE_REGISTERS: [usize; 2] = [0, 0];
 
     #[inline(always)]
     fn at_most<T: Real>(self, x: T::Wide<Self>, limit: T::Wide<Self>) -> T::Wide<Self> {
@@ -17,12 +19,6 @@ pub(crate) trait Isa: Simd {
     #[inline(always)]
     fn at_least<T: Real>(self, x: T::Wide<Self>, limit: T::Wide<Self>) -> T::Wide<Self> {
         x.simd_gt(limit).select(x, limit)
-    }
-
-    /// How many registers of `T` [`permute`](Self::permute) can read from.
-    #[inline(always)]
-    fn permute_registers<T: Real>() -> usize {
-        0
     }
 
     /// Looks `indices` up in the list that fills `count` registers.
@@ -36,13 +32,21 @@ pub(crate) trait Isa: Simd {
         unreachable!("no list fits")
     }
 
-    /// Turns a row for each lane into eight columns, where that beats doing four at a time.
+    /// Turns a row for each of eight lanes of `f64` into eight columns.
     #[inline(always)]
     fn transpose_eight<'a, T: Real>(
         self,
-        _row: &impl Fn(usize) -> &'a [T; 8],
-    ) -> Option<[[Self::u8s; 4]; 2]> {
-        None
+        _row: impl Fn(usize) -> &'a [T; 8],
+    ) -> [[Self::u8s; 4]; 2] {
+        unreachable!("there are fewer lanes")
+    }
+
+    /// Turns a row for each lane of `f64` into two columns. The default suits 128-bit vectors only.
+    #[inline(always)]
+    fn transpose_two<'a, T: Real>(self, row: impl Fn(usize) -> &'a [T; 2]) -> [Self::u8s; 2] {
+        let first = <T::Wide<Self>>::from_slice(self, row(0));
+        let (a, b) = first.interleave(<T::Wide<Self>>::from_slice(self, row(1)));
+        [a.bitcast(), b.bitcast()]
     }
 
     /// Turns a row for each lane into four columns. The default suits 128-bit vectors only.

@@ -8,7 +8,7 @@ use core::arch::x86_64::*;
 use fearless_simd::{Avx2, Avx512, f32x8, f32x16, f64x4, f64x8, prelude::*, u8x32, u8x64};
 
 use super::Isa;
-use crate::real::Real;
+use crate::engine::real::Real;
 
 /// Transposes four vectors of `f32` as 4 × 4 matrices, one in each 128-bit block.
 macro_rules! transpose_blocks {
@@ -43,32 +43,44 @@ macro_rules! clamp {
 
 impl Isa for Avx2 {
     const FUSED: bool = true;
+    const PERMUTE_REGISTERS: [usize; 2] = [2, 0];
 
     clamp!(at_most, _mm256_min_ps f32x8, _mm256_min_pd f64x4);
     clamp!(at_least, _mm256_max_ps f32x8, _mm256_max_pd f64x4);
 
     #[inline(always)]
-    fn permute_registers<T: Real>() -> usize {
-        if T::WIDTH == 32 { 2 } else { 0 }
-    }
-
-    #[inline(always)]
     fn permute<T: Real>(
         self,
-        _: usize,
+        count: usize,
         register: impl Fn(usize) -> u8x32<Self>,
         indices: u8x32<Self>,
     ) -> u8x32<Self> {
         let (low, high, indices) = (register(0), register(1), indices.into());
         // SAFETY: `self` proves that the processor has these instructions.
         let entries = unsafe {
+            let low = _mm256_permutevar8x32_epi32(low.into(), indices);
+            if count == 1 {
+                return low.simd_into(self);
+            }
             _mm256_castps_si256(_mm256_blendv_ps(
-                _mm256_castsi256_ps(_mm256_permutevar8x32_epi32(low.into(), indices)),
+                _mm256_castsi256_ps(low),
                 _mm256_castsi256_ps(_mm256_permutevar8x32_epi32(high.into(), indices)),
                 _mm256_castsi256_ps(_mm256_slli_epi32::<28>(indices)),
             ))
         };
         entries.simd_into(self)
+    }
+
+    #[inline(always)]
+    fn transpose_two<'a, T: Real>(self, row: impl Fn(usize) -> &'a [T; 2]) -> [u8x32<Self>; 2] {
+        assert!(T::WIDTH == 64);
+        // SAFETY: `self` proves that the processor has these instructions. A row is 128 bits.
+        let (a, b) = unsafe {
+            let even = _mm256_loadu2_m128i(row(2).as_ptr().cast(), row(0).as_ptr().cast());
+            let odd = _mm256_loadu2_m128i(row(3).as_ptr().cast(), row(1).as_ptr().cast());
+            (_mm256_unpacklo_epi64(even, odd), _mm256_unpackhi_epi64(even, odd))
+        };
+        [a.simd_into(self), b.simd_into(self)]
     }
 
     #[inline(always)]
@@ -113,16 +125,34 @@ impl Isa for Avx2 {
     }
 }
 
+/// The rows of lanes `first`, `first + step` and so on, side by side.
+///
+/// # Safety
+///
+/// The processor must have AVX-512, and a row must be 128 bits.
+#[inline(always)]
+unsafe fn four_blocks<'a, R: 'a>(
+    row: &impl Fn(usize) -> &'a R,
+    first: usize,
+    step: usize,
+) -> __m512i {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let load = {
+            #[inline(always)]
+            |block: usize| _mm_loadu_si128(core::ptr::from_ref(row(first + block * step)).cast())
+        };
+        let rows = _mm512_inserti32x4::<1>(_mm512_castsi128_si512(load(0)), load(1));
+        _mm512_inserti32x4::<3>(_mm512_inserti32x4::<2>(rows, load(2)), load(3))
+    }
+}
+
 impl Isa for Avx512 {
     const FUSED: bool = true;
+    const PERMUTE_REGISTERS: [usize; 2] = [2, 3];
 
     clamp!(at_most, _mm512_min_ps f32x16, _mm512_min_pd f64x8);
     clamp!(at_least, _mm512_max_ps f32x16, _mm512_max_pd f64x8);
-
-    #[inline(always)]
-    fn permute_registers<T: Real>() -> usize {
-        if T::WIDTH == 32 { 2 } else { 3 }
-    }
 
     #[inline(always)]
     fn permute<T: Real>(
@@ -138,7 +168,8 @@ impl Isa for Avx512 {
             match (T::WIDTH, count) {
                 (32, 1) => _mm512_permutexvar_epi32(indices, a),
                 (32, _) => _mm512_permutex2var_epi32(a, indices, b),
-                (_, ..=2) => _mm512_permutex2var_epi64(a, indices, b),
+                (_, 1) => _mm512_permutexvar_epi64(indices, a),
+                (_, 2) => _mm512_permutex2var_epi64(a, indices, b),
                 _ => {
                     let is_third = _mm512_cmpgt_epi64_mask(indices, _mm512_set1_epi64(15));
                     _mm512_mask_permutexvar_epi64(
@@ -151,6 +182,17 @@ impl Isa for Avx512 {
             }
         };
         entries.simd_into(self)
+    }
+
+    #[inline(always)]
+    fn transpose_two<'a, T: Real>(self, row: impl Fn(usize) -> &'a [T; 2]) -> [u8x64<Self>; 2] {
+        assert!(T::WIDTH == 64);
+        // SAFETY: `self` proves that the processor has these instructions. A row is 128 bits.
+        let (a, b) = unsafe {
+            let (even, odd) = (four_blocks(&row, 0, 2), four_blocks(&row, 1, 2));
+            (_mm512_unpacklo_epi64(even, odd), _mm512_unpackhi_epi64(even, odd))
+        };
+        [a.simd_into(self), b.simd_into(self)]
     }
 
     #[inline(always)]
@@ -179,22 +221,7 @@ impl Isa for Avx512 {
             } else {
                 let load = {
                     #[inline(always)]
-                    |lane: usize| {
-                        let mut rows =
-                            _mm512_castsi128_si512(_mm_loadu_si128(row(lane).as_ptr().cast()));
-                        rows = _mm512_inserti32x4::<1>(
-                            rows,
-                            _mm_loadu_si128(row(lane + 4).as_ptr().cast()),
-                        );
-                        rows = _mm512_inserti32x4::<2>(
-                            rows,
-                            _mm_loadu_si128(row(lane + 8).as_ptr().cast()),
-                        );
-                        _mm512_inserti32x4::<3>(
-                            rows,
-                            _mm_loadu_si128(row(lane + 12).as_ptr().cast()),
-                        )
-                    }
+                    |lane| four_blocks(&row, lane, 4)
                 };
                 transpose_blocks!(
                     [load(0), load(1), load(2), load(3)],
@@ -211,11 +238,9 @@ impl Isa for Avx512 {
     #[inline(always)]
     fn transpose_eight<'a, T: Real>(
         self,
-        row: &impl Fn(usize) -> &'a [T; 8],
-    ) -> Option<[[u8x64<Self>; 4]; 2]> {
-        if T::WIDTH != 64 {
-            return None;
-        }
+        row: impl Fn(usize) -> &'a [T; 8],
+    ) -> [[u8x64<Self>; 4]; 2] {
+        assert!(T::WIDTH == 64);
         // SAFETY: `self` proves that the processor has these instructions. A row is 512 bits.
         unsafe {
             let pair = {
@@ -242,7 +267,7 @@ impl Isa for Avx512 {
             let (a, b, c, d) = (pair(0), pair(2), pair(4), pair(6));
             let [c0, c2, c4, c6] = four(a[0], b[0], c[0], d[0]);
             let [c1, c3, c5, c7] = four(a[1], b[1], c[1], d[1]);
-            Some([[c0, c1, c2, c3], [c4, c5, c6, c7]])
+            [[c0, c1, c2, c3], [c4, c5, c6, c7]]
         }
     }
 }

@@ -6,7 +6,7 @@ use core::ops::{Add, Div, Mul, Neg, Sub};
 use fearless_simd::prelude::*;
 
 use super::{Isa, Lanes};
-use crate::real::Real;
+use crate::engine::real::Real;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Vector<T: Real, S: Isa>(pub(crate) T::Wide<S>);
@@ -92,6 +92,8 @@ impl<T: Real, S: Isa> Lanes for Vector<T, S> {
     type Mask = <T::Wide<S> as SimdBase<S>>::Mask;
     const LEN: usize = <T::Wide<S>>::LEN;
     const FUSED: bool = S::FUSED;
+    const PERMUTES: usize = Self::LEN * S::PERMUTE_REGISTERS[T::WIDTH as usize / 64];
+    const TRANSPOSES_EIGHT: bool = T::WIDTH == 64 && Self::LEN == 8;
 
     #[inline(always)]
     fn splat(self, value: T) -> Self {
@@ -154,6 +156,11 @@ impl<T: Real, S: Isa> Lanes for Vector<T, S> {
     }
 
     #[inline(always)]
+    fn xor_bits(self, other: Self) -> Self {
+        Self((self.0.to_bits() ^ other.0.to_bits()).bitcast())
+    }
+
+    #[inline(always)]
     fn add_bits(self, other: Self) -> Self {
         Self((self.0.to_bits() + other.0.to_bits()).bitcast())
     }
@@ -178,6 +185,11 @@ impl<T: Real, S: Isa> Lanes for Vector<T, S> {
         )
     }
 
+    #[inline(always)]
+    fn scale_index(self, factor: u16) -> Self {
+        Self((self.0.bitcast::<S::u16s>() * factor).bitcast())
+    }
+
     /// The read is volatile so that it stays a plain load. Left alone, the compiler extracts each
     /// lane from a register instead, which is a third slower overall.
     #[inline(always)]
@@ -185,11 +197,6 @@ impl<T: Real, S: Isa> Lanes for Vector<T, S> {
         let low = usize::from(cfg!(target_endian = "big")) * (size_of::<T>() / 2 - 1);
         // SAFETY: these two bytes lie inside the lane, which is aligned for them.
         unsafe { core::ptr::from_ref(&self.0[lane]).cast::<u16>().add(low).read_volatile() }.into()
-    }
-
-    #[inline(always)]
-    fn can_permute(count: usize) -> bool {
-        count.div_ceil(Self::LEN) <= S::permute_registers::<T>()
     }
 
     #[inline(always)]
@@ -223,10 +230,15 @@ impl<T: Real, S: Isa> Lanes for Vector<T, S> {
     }
 
     #[inline(always)]
-    fn transpose_eight<'a>(self, row: impl Fn(usize) -> &'a [T; 8]) -> [[Self; 4]; 2] {
-        match self.0.token().transpose_eight(&row) {
-            Some([low, high]) => [Self::from_bytes(low), Self::from_bytes(high)],
-            None => super::halves(self, row),
-        }
+    fn transpose_two<'a>(self, row: impl Fn(usize) -> &'a [T; 2]) -> [Self; 2] {
+        let [a, b] = self.0.token().transpose_two(row);
+        [Self(a.bitcast()), Self(b.bitcast())]
+    }
+
+    #[inline(always)]
+    fn transpose_eight<'a>(self, row: impl Fn(usize) -> &'a [T; 8]) -> [Self; 8] {
+        let [low, high] = self.0.token().transpose_eight(row);
+        let ([a, b, c, d], [e, f, g, h]) = (Self::from_bytes(low), Self::from_bytes(high));
+        [a, b, c, d, e, f, g, h]
     }
 }

@@ -1,0 +1,123 @@
+//! Fine tables: many short pieces of low degree, whose rows and centres are read off a float's bits.
+
+use super::lanes::Lanes;
+use super::polynomial;
+use super::real::Real;
+use super::table::{Row, Shape};
+use super::wide::Sum;
+
+/// How a [`Fine`] table is cut.
+#[derive(Clone, Copy)]
+pub enum Partition {
+    /// A piece centred on each multiple of 2^-bits. Both ends are such multiples.
+    Grid(u32),
+    /// A piece for each exponent and each value of so many leading bits of the fraction, centred on
+    /// its middle. Both ends are positive, and are bounds of such pieces.
+    Binade(u32),
+}
+
+/// A table of a function on `LO..=HI`. A row holds the coefficients in rising order, and the low half
+/// of the last one doubles as the high half of the constant term's rounding error.
+///
+/// A [`Place`] in a table whose ends and rows do not agree with its partition does not compile.
+pub trait Fine {
+    /// The type of the numbers.
+    type Real: Real;
+    /// The type of the table.
+    type Shape: Shape<Real = Self::Real>;
+    /// The rows.
+    const DATA: &'static Self::Shape;
+    /// How it is cut.
+    const PARTITION: Partition;
+    /// The low end.
+    const LO: f64;
+    /// The high end.
+    const HI: f64;
+    /// The rows hold the function times 2^LIFT, so that they and their products do not underflow.
+    const LIFT: i32;
+}
+
+/// Where arguments lie in the table `F`.
+pub struct Place<V, F: Fine> {
+    row: Row<V, F::Shape>,
+    /// The argument less the row's centre. Exact: it needs no more bits than the argument has.
+    pub offset: V,
+}
+
+impl<V: Lanes, F: Fine<Real = V::Real>> Place<V, F> {
+    const CHECK: () = {
+        assert!(F::Shape::WIDTH >= 2, "a packed row needs a degree of 1 or more");
+        let rows = F::Shape::ROWS;
+        match F::PARTITION {
+            Partition::Grid(bits) => {
+                assert!(bits < V::Real::FRACTION, "the grid is finer than the type");
+                let steps = (1_u64 << bits) as f64;
+                let (first, last) = (F::LO * steps, F::HI * steps);
+                assert!(first == first as i32 as f64, "a grid starts on one of its points");
+                assert!(first.abs() <= 65536.0, "a grid starts within 2^16 steps of zero");
+                assert!(last == first + (rows - 1) as f64, "a grid has a row for each point");
+            }
+            Partition::Binade(bits) => {
+                assert!(bits < V::Real::FRACTION, "the pieces are finer than the type");
+                let (first, piece) = (F::LO.to_bits(), 1 << (f64::FRACTION - bits));
+                assert!(F::LO > 0.0 && first % piece == 0, "a table starts where a piece does");
+                assert!(F::HI.to_bits() == first + rows as u64 * piece, "each piece has a row");
+            }
+        }
+    };
+
+    /// The place of `x`. Outside the table, that is a grid's nearest end, or else any place.
+    #[inline(always)]
+    pub fn of(x: V) -> Self {
+        let () = Self::CHECK;
+        let lo = V::Real::nearest(F::LO);
+        let bits = match F::PARTITION {
+            Partition::Grid(bits) => return Self::in_grid(x.at_least(x.splat(lo)), bits),
+            Partition::Binade(bits) => bits,
+        };
+        let shift = V::Real::FRACTION - bits;
+        let row = x.add_bits(x.pattern(lo.pattern().wrapping_neg())).shr_bits(shift);
+        let center = x.truncate(bits).or_bits(x.pattern(1 << (shift - 1)));
+        Self { row: Row::new(row), offset: x - center }
+    }
+
+    /// The place of |x| in a grid that starts at zero.
+    #[inline(always)]
+    pub fn of_magnitude(x: V) -> Self {
+        let () = Self::CHECK;
+        let bits = const {
+            match F::PARTITION {
+                Partition::Grid(bits) if F::LO == 0.0 => bits,
+                _ => panic!("the table is not a grid that starts at zero"),
+            }
+        };
+        Self::in_grid(x.abs(), bits)
+    }
+
+    /// `x` is NaN, or no less than the grid's start.
+    #[inline(always)]
+    fn in_grid(x: V, bits: u32) -> Self {
+        let rounder = x.splat(V::Real::rounder(bits) - V::Real::nearest(F::LO));
+        let x = x.at_most(x.splat(V::Real::nearest(F::HI)));
+        let index = x + rounder;
+        let offset = x - (index - rounder);
+        // SAFETY: even NaN now lies in `LO..=HI`, and addition is monotonic. By `CHECK`, the sums
+        // at those ends are exact, and count 0 and the last row.
+        Self { row: unsafe { Row::new_unchecked(index) }, offset }
+    }
+
+    /// The table's function here, times 2^LIFT.
+    #[inline(always)]
+    pub fn value(&self) -> Sum<V> {
+        let (row, degree) = (self.row.read(F::DATA), F::Shape::WIDTH - 1);
+        let row = row.as_ref();
+        let slope = polynomial::evaluate(
+            self.offset,
+            degree,
+            #[inline(always)]
+            |j| row[j + 1],
+        );
+        let constant_error = row[degree].shl_bits(V::Real::WIDTH / 2);
+        Sum { head: row[0], tail: slope.mul_add(self.offset, constant_error) }
+    }
+}

@@ -1,0 +1,126 @@
+//! A kernel's slice and in-register forms, on the best instruction set at hand.
+
+use fearless_simd::prelude::*;
+
+use super::kernel::{Kernel, chain};
+use super::lanes::{Isa, Lanes, Vector, baseline};
+use super::pipeline::Pipeline;
+use super::real::Real;
+use super::single::scalar;
+
+/// The shortest slice for which vectors pay. Only the widest vectors have more lanes.
+const SHORTEST: usize = 8;
+
+/// Writes the function `K` of each element of `input` to `output`, with the bits of [`scalar`].
+///
+/// # Panics
+///
+/// If the lengths differ, before anything is written.
+#[inline]
+#[track_caller]
+pub fn slice<K: Kernel<T>, T: Real>(input: &[T], output: &mut [T]) {
+    slice_by(input, output, scalar::<K, T>, vectors::<K, T>);
+}
+
+/// Replaces each element by its function `K`, with the bits of [`scalar`].
+#[inline]
+pub fn in_place<K: Kernel<T>, T: Real>(values: &mut [T]) {
+    in_place_by(values, scalar::<K, T>, vectors::<K, T>);
+}
+
+/// [`slice`](fn@slice), from instances of [`scalar`] and [`vectors`] that are already compiled.
+#[inline(always)]
+#[track_caller]
+pub(crate) fn slice_by<T: Copy>(
+    input: &[T],
+    output: &mut [T],
+    scalar: impl Fn(T) -> T,
+    vectors: impl Fn(Option<&[T]>, &mut [T]),
+) {
+    if input.len() != output.len() {
+        unequal_lengths(input.len(), output.len());
+    }
+    if input.len() < SHORTEST {
+        return output.iter_mut().zip(input).for_each(|(y, &x)| *y = scalar(x));
+    }
+    vectors(Some(input), output);
+}
+
+/// The same for [`in_place`].
+#[inline(always)]
+pub(crate) fn in_place_by<T: Copy>(
+    values: &mut [T],
+    scalar: impl Fn(T) -> T,
+    vectors: impl Fn(Option<&[T]>, &mut [T]),
+) {
+    if values.len() < SHORTEST {
+        return values.iter_mut().for_each(|x| *x = scalar(*x));
+    }
+    vectors(None, values);
+}
+
+#[cold]
+#[track_caller]
+fn unequal_lengths(input: usize, output: usize) -> ! {
+    panic!(
+        "input and output must have the same length, but they have {input} and {output} elements"
+    )
+}
+
+/// Writes the function `K` of `input`, or of `output` itself if there is none, to `output`.
+/// They have the same length, which is at least [`SHORTEST`].
+#[inline]
+pub(crate) fn vectors<K: Kernel<T>, T: Real>(input: Option<&[T]>, output: &mut [T]) {
+    if K::DEBUG_BUILD {
+        for (at, y) in output.iter_mut().enumerate() {
+            *y = scalar::<K, T>(input.map_or(*y, |input| input[at]));
+        }
+        return;
+    }
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if let Some(avx2) = super::cpu::avx2() {
+        return match super::cpu::avx512() {
+            Some(avx512) if size_of_val(output) >= 64 => K::run(avx512, input, output),
+            _ => K::run(avx2, input, output),
+        };
+    }
+    K::run(baseline(), input, output);
+}
+
+/// The function `K` of each lane of a vector of any width.
+///
+/// It has the bits that [`scalar`] gives on a processor whose best level is `S`. It is always
+/// inlined, so call it where `S` is enabled, as under `fearless_simd::dispatch!`. A chain of one
+/// kernel does not branch. With AVX2 or better, a 128-bit vector costs as much as one of 256 bits.
+#[inline(always)]
+pub fn simd<K: Kernel<W::Element>, S: Simd, W: SimdFloat<S, Element: Real>>(vector: W) -> W {
+    // The sizes name the level to the compiler, which then builds the kernel for that one alone.
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if const { size_of::<S::u8s>() > 16 } {
+        let level = vector.token().level();
+        return if const { size_of::<S::u8s>() == 64 && size_of::<W>() == 64 } {
+            simd_on::<K, S, W, _>(level.as_avx512().expect("the level has 512 bits"), vector)
+        } else {
+            simd_on::<K, S, W, _>(level.as_avx2().expect("the level has 256 bits"), vector)
+        };
+    }
+    simd_on::<K, S, W, _>(baseline(), vector)
+}
+
+/// Cuts `vector` into the vectors of `isa`, or repeats it to fill one.
+#[inline(always)]
+fn simd_on<K: Kernel<W::Element>, S: Simd, W: SimdFloat<S, Element: Real>, I: Isa>(
+    isa: I,
+    mut vector: W,
+) -> W {
+    let count = W::LEN.min(Vector::<W::Element, I>::LEN);
+    for part in vector.as_mut_slice().chunks_exact_mut(count) {
+        let x = Vector::<W::Element, I>(SimdBase::from_fn(
+            isa,
+            #[inline(always)]
+            |lane| part[lane % count],
+        ));
+        part.copy_from_slice(&chain::<K, _>(x).0.as_slice()[..count]);
+    }
+    vector
+}

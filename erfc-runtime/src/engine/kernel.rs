@@ -1,0 +1,69 @@
+//! The shape of a kernel. A function is a chain of them, each taking the arguments that it covers.
+
+use super::lanes::Lanes;
+use super::real::Real;
+
+/// One formula, for one range of arguments of type `T`. Mark each method `#[inline(always)]`.
+///
+/// It comes in two steps so that a slice can take the first for many vectors before the second.
+/// That halves the chain of dependent instructions, and finds table rows well before they are read.
+/// Both steps run on lanes that the kernel does not cover, too; those results are discarded.
+pub trait Kernel<T: Real> {
+    /// Takes the arguments that this kernel does not cover.
+    type Rest: Kernel<T>;
+    /// What the first step hands to the second.
+    type Stage<V: Lanes<Real = T>>;
+
+    /// Makes slices run as scalar loops. Unoptimised, the vector code gains nothing, builds slowly
+    /// and needs megabytes of stack, and debug assertions are the only sign of such a build.
+    ///
+    /// A kernel is compiled with its own crate's profile, so one in another crate should set this
+    /// to its own `cfg!(debug_assertions)`.
+    const DEBUG_BUILD: bool = cfg!(debug_assertions);
+
+    /// Whether this is [`Undefined`].
+    #[doc(hidden)]
+    const IS_END: bool = false;
+
+    /// Which arguments are this kernel's, among those that earlier kernels left. Never NaN.
+    fn covers<V: Lanes<Real = T>>(x: V) -> V::Mask;
+    /// The first step: reduce the argument, and find the rows.
+    fn prepare<V: Lanes<Real = T>>(x: V) -> Self::Stage<V>;
+    /// The second step: read the rows, and give the result.
+    fn finish<V: Lanes<Real = T>>(x: V, stage: &Self::Stage<V>) -> V;
+}
+
+/// The end of every chain. One fixed NaN keeps results independent of how a processor picks payloads.
+pub struct Undefined;
+
+impl<T: Real> Kernel<T> for Undefined {
+    type Rest = Self;
+    type Stage<V: Lanes<Real = T>> = ();
+    const IS_END: bool = true;
+
+    #[inline(always)]
+    fn covers<V: Lanes<Real = T>>(x: V) -> V::Mask {
+        x.number(0.0).is_number()
+    }
+
+    #[inline(always)]
+    fn prepare<V: Lanes<Real = T>>(_: V) {}
+
+    #[inline(always)]
+    fn finish<V: Lanes<Real = T>>(x: V, (): &()) -> V {
+        x.number(f32::NAN)
+    }
+}
+
+/// The whole chain from `K` on, in every lane.
+#[inline(always)]
+pub(super) fn chain<K: Kernel<V::Real>, V: Lanes>(x: V) -> V {
+    let y = K::finish(x, &K::prepare(x));
+    if K::IS_END {
+        return y;
+    }
+    if !K::Rest::IS_END && V::all(K::covers(x)) {
+        return y;
+    }
+    V::select(K::covers(x), y, chain::<K::Rest, V>(x))
+}

@@ -1,0 +1,85 @@
+//! What generated modules are built from. To call erfc and its family, you need none of it.
+//!
+//! The engine knows no function and no table. A module implements [`Kernel`] in the operations of
+//! [`Lanes`], reads its coefficients from a [`Table`], and gets its public forms from [`scalar`],
+//! [`slice`](fn@slice), [`in_place`] and [`simd`]. It needs no `unsafe`, and no safe use of the engine
+//! reads out of bounds.
+//!
+//! ```
+//! use erfc_runtime::engine::{self, Kernel, Lanes, Real, Row, Table, Undefined};
+//!
+//! /// A line around each of 0, 1 and 2.
+//! type Lines = Table<f64, 3, 2>;
+//! const LINES: &Lines = &Table::new([[0.0, 0.0], [1.0, 2.0], [4.0, 4.0]]);
+//!
+//! struct Square;
+//!
+//! impl Kernel<f64> for Square {
+//!     type Rest = Undefined;
+//!     type Stage<V: Lanes<Real = f64>> = (Row<V, Lines>, V);
+//!     const DEBUG_BUILD: bool = cfg!(debug_assertions);
+//!
+//!     #[inline(always)]
+//!     fn covers<V: Lanes<Real = f64>>(x: V) -> V::Mask {
+//!         x.splat(0.0).le(x) & x.le(x.splat(2.0))
+//!     }
+//!
+//!     #[inline(always)]
+//!     fn prepare<V: Lanes<Real = f64>>(x: V) -> Self::Stage<V> {
+//!         let rounder = x.splat(f64::rounder(0));
+//!         let index = x + rounder;
+//!         (Row::new(index), x - (index - rounder))
+//!     }
+//!
+//!     #[inline(always)]
+//!     fn finish<V: Lanes<Real = f64>>(_: V, (row, offset): &Self::Stage<V>) -> V {
+//!         let [value, slope] = row.read(LINES);
+//!         slope.mul_add(*offset, value)
+//!     }
+//! }
+//!
+//! assert_eq!(engine::scalar::<Square, f64>(1.25), 1.5);
+//! assert!(engine::scalar::<Square, f64>(3.0).is_nan());
+//! ```
+
+// Each of these uses only those before it.
+mod real;
+
+mod lanes;
+
+mod lookup;
+mod polynomial;
+mod table;
+mod wide;
+
+mod fine;
+mod octaves;
+
+mod kernel;
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+mod cpu;
+
+mod single;
+
+mod mixed;
+
+mod pipeline;
+
+mod forms;
+
+#[cfg(all(feature = "std", any(target_arch = "x86", target_arch = "x86_64")))]
+#[doc(hidden)]
+pub use cpu::hold_vector_width;
+pub use fine::{Fine, Partition, Place};
+pub use forms::{in_place, simd, slice};
+pub(crate) use forms::{in_place_by, slice_by, vectors};
+pub use kernel::{Kernel, Undefined};
+pub use lanes::Lanes;
+pub use lookup::Lookup;
+pub use octaves::{Octaves, Piece};
+pub use polynomial::Polynomial;
+pub use real::Real;
+pub use single::scalar;
+pub use table::{Row, Shape, Table};
+pub use wide::{Factored, Sum, lowered, product_minus_near, product_plus_small, short};

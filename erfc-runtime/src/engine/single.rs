@@ -1,0 +1,45 @@
+//! Runs a chain of kernels on one number, with FMA if the processor has it.
+
+use super::kernel::Kernel;
+use super::lanes::{Isa, Scalar, baseline};
+use super::real::Real;
+
+/// The function `K` of one number.
+#[inline(always)]
+pub fn scalar<K: Kernel<T>, T: Real>(x: T) -> T {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if let Some(isa) = super::cpu::known_avx2() {
+        return scalar_on::<K, T, _>(isa, x);
+    }
+    scalar_otherwise::<K, T>(x)
+}
+
+/// Keeps detection, and the registers that it would have to save, off the usual path.
+#[inline(never)]
+fn scalar_otherwise<K: Kernel<T>, T: Real>(x: T) -> T {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if let Some(isa) = super::cpu::avx2() {
+        return scalar_on::<K, T, _>(isa, x);
+    }
+    scalar_on::<K, T, _>(baseline(), x)
+}
+
+#[inline(always)]
+fn scalar_on<K: Kernel<T>, T: Real, S: Isa>(isa: S, x: T) -> T {
+    isa.vectorize(
+        #[inline(always)]
+        move || {
+            let x = Scalar(x, isa);
+            if K::covers(x) {
+                K::finish(x, &K::prepare(x)).0
+            } else {
+                scalar_rest::<K::Rest, T, S>(isa, x.0)
+            }
+        },
+    )
+}
+
+#[inline(never)]
+fn scalar_rest<K: Kernel<T>, T: Real, S: Isa>(isa: S, x: T) -> T {
+    scalar_on::<K, T, S>(isa, x)
+}
