@@ -1,10 +1,12 @@
 //! The `erfc-gen` binary, as a user runs it.
 
+#![cfg(feature = "cli")]
+
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Output};
 
-use erfc_generator::Table;
+use erfc_generator::{Piece, Table};
 
 fn command(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_erfc-gen"));
@@ -91,5 +93,134 @@ fn a_failure_overwrites_nothing() {
         let message = String::from_utf8_lossy(&output.stderr);
         assert!(!output.status.success() && message.contains(words), "{arguments}: {message}");
         assert_eq!(fs::read_to_string(folder.path().join("kept")).unwrap(), spec);
+    }
+}
+
+/// The message of a command that has to fail cleanly, with nothing on standard output.
+fn refusal(command: &mut Command) -> String {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    let message = String::from_utf8(stderr).unwrap();
+    assert!(matches!(status.code(), Some(1 | 2)) && stdout.is_empty(), "{status}: {message}");
+    message
+}
+
+/// The only piece of what a command gives, with one more argument that may hold spaces.
+fn piece(arguments: &str, last: &str) -> Piece {
+    let json = stdout(command(Path::new("."), arguments).arg(last).arg("--json"));
+    Table::from_json(&json).unwrap().pieces.remove(0)
+}
+
+#[test]
+fn the_examples_of_check_work() {
+    let help = run("check --help");
+    let examples = help.lines().filter_map(|line| line.strip_prefix("  erfc-gen "));
+    let examples = Vec::from_iter(examples.filter(|line| line.contains("--coefficients")));
+    assert_eq!(examples.len(), 2);
+    assert!(examples.iter().all(|example| run(example).contains("proved")));
+}
+
+#[test]
+fn a_domain_may_be_written_as_any_interval() {
+    for domain in [
+        "(1,3)",
+        "[1;3]",
+        "[1, 3)",
+        "]1,3[",
+        "{1,3}",
+        "1..3",
+        "1.0..=3.0",
+        "1:3",
+        "(0+1),(3)",
+        "((1),(1+2))",
+        " [ 1 , 3 ] ",
+    ] {
+        let piece = piece("fit x --degree 1 --domain", domain);
+        assert_eq!((piece.lo, piece.hi), (1.0, 3.0), "{domain}");
+    }
+    // Decimal commas are not guessed at.
+    for domain in ["0,5;1,5", "0,5,1", "(1)", ""] {
+        let message = refusal(command(Path::new("."), "fit x --degree 1 --domain").arg(domain));
+        assert!(message.contains("--domain"), "{message}");
+    }
+}
+
+#[test]
+fn coefficients_may_be_pasted_from_code() {
+    let check = "check -exp(x) --domain=0,1 --center -1/4 --coefficients";
+    for list in [
+        "-1,0.5,-0.25",
+        "{ -1.0f, 0x1p-1f, -2.5e-1F, };",
+        "[-1.0_f64, 1/2, -0.25]",
+        "(-1), (1 - 0.5), -(1)/(4)",
+        "-1; 0.5; -0.25",
+        "-1\r\n0.5\r\n-0.25\r\n",
+        "-1,\n  0.5,\n  -0.25\n",
+    ] {
+        let piece = piece(check, list);
+        assert_eq!((piece.center, piece.coefficients), (-0.25, vec![-1.0, 0.5, -0.25]), "{list}");
+    }
+    for (list, words) in
+        [("1 -0.5", "one number or several"), ("1,,2", "coefficient 1"), ("[]", "is empty")]
+    {
+        let message = refusal(command(Path::new("."), check).arg(list));
+        assert!(message.contains(words), "{message}");
+    }
+    assert_eq!(piece("fit exp(x) --domain=0,1 --degree 3 --center", "-1/4").center, -0.25);
+}
+
+#[test]
+fn emit_and_check_state_the_present_error_of_an_edited_table() {
+    let folder = tempfile::tempdir().unwrap();
+    let command = |arguments: &str| command(folder.path(), arguments);
+    let fit = "fit exp(x) --domain=0,1 --degree 8 --error absolute --json";
+    let mut table = Table::from_json(&stdout(&mut command(fit))).unwrap();
+    table.pieces[0].coefficients[0] += 0.25;
+    fs::write(folder.path().join("t.json"), table.to_json()).unwrap();
+    for arguments in ["emit t.json --json", "check t.json --json --max-error 0.3"] {
+        let error = Table::from_json(&stdout(&mut command(arguments))).unwrap().worst_error();
+        assert!((0.25..0.2501).contains(&error), "{error}");
+    }
+    let input = fs::File::open(folder.path().join("t.json")).unwrap();
+    assert!(
+        stdout(command("check - --name other --emit c").stdin(input)).contains("double other(")
+    );
+    for (arguments, words) in [
+        ("check t.json --max-error 0.2", "above the --max-error"),
+        ("check t.json --type f32", "--coefficients"),
+        ("check t.json -o t.json", "used twice"),
+        ("check exp(x)", "--domain and --coefficients"),
+        ("check sin(x) --domain=0,1 --coefficients 0.1,1", "use --error absolute"),
+    ] {
+        let message = refusal(&mut command(arguments));
+        assert!(message.contains(words), "{arguments}: {message}");
+    }
+}
+
+#[test]
+fn a_runaway_template_is_stopped_and_writes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let endless = |body| {
+        let open = "{% for i in range(end=100000) %}".repeat(3);
+        format!("{open}{body}{}", "{% endfor %}".repeat(3))
+    };
+    for (template, words) in [
+        (endless(""), "limit of 5 s"),
+        (endless("{{ name | pad(width=60000) }}"), "MiB"),
+        (format!("{{% set s = name %}}{}", "{% set s = s ~ s %}".repeat(60)), "MiB of memory"),
+    ] {
+        fs::write(folder.path().join("t"), template).unwrap();
+        let arguments = "fit x --domain=0,1 --degree 1 --template t -o out --plot plot";
+        let message = refusal(&mut command(folder.path(), arguments));
+        assert!(message.contains(words), "{message}");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn an_endless_spec_or_template_is_refused() {
+    for arguments in ["fit --spec /dev/zero", "fit x --domain=0,1 --degree 1 --template /dev/zero"]
+    {
+        assert!(refusal(&mut command(Path::new("."), arguments)).contains("limit of 2 MiB"));
     }
 }

@@ -113,7 +113,13 @@ fn random_specs_survive_toml() {
             weight: random.bool().then(|| text(random)),
             partition: random.choice(partitions).unwrap(),
             center: random
-                .choice([Center::Auto, Center::Zero, Center::Left, Center::Middle])
+                .choice([
+                    Center::Auto,
+                    Center::Zero,
+                    Center::Left,
+                    Center::Middle,
+                    Center::At(-0.1 * f64::from(n)),
+                ])
                 .unwrap(),
             constant_term: random.choice([ConstantTerm::Plain, ConstantTerm::Packed]).unwrap(),
             max_error: random.bool().then(|| text(random)),
@@ -141,4 +147,19 @@ fn random_tables_survive_json() {
         table.name = text(random);
         assert_eq!(Table::from_json(&table.to_json()).as_ref(), Ok(&table));
     }
+}
+
+#[test]
+fn the_largest_table_is_small_enough_to_read() {
+    // The longest numbers, in a hundredth of the most pieces and of the most constants.
+    let long = -f64::MIN_POSITIVE.next_up();
+    let mut table = Table::from_json(TABLE).unwrap();
+    let piece = &mut table.pieces[0];
+    (piece.lo, piece.hi, piece.center, piece.scale) = (long, long, long, Some(long));
+    (piece.error, piece.minimax_error, piece.nearest_error) = (-long, -long, -long);
+    piece.coefficients = vec![long; 101];
+    table.pieces = vec![piece.clone(); 1000];
+    table.constants[0].values = Some(vec![long; 20_000]);
+    // A spec's own text may grow sixfold when it is escaped.
+    assert!(100 * table.to_json().len() + (12 << 20) < 512 << 20);
 }

@@ -2,7 +2,7 @@
 
 mod support;
 
-use erfc_generator::ErrorKind;
+use erfc_generator::{ErrorKind, Spec, Table};
 use support::*;
 
 fn assert_refused(expression: &str, domain: &str, keys: &str, words: &str) {
@@ -117,4 +117,80 @@ fn an_expression_is_taken_up_to_its_limits_and_no_further() {
     let sum = |terms| vec!["x"; terms].join("+");
     assert_eq!(fit(&sum(2048), "0,1", "degree = 1").pieces[0].coefficients, [0.0, 2048.0]);
     assert_refused(&sum(2049), "0,1", "degree = 1", "limit of 4096");
+}
+
+#[test]
+fn the_library_names_keys_and_gives_each_error_its_kind() {
+    use ErrorKind::*;
+    for (expression, keys, kind, words) in [
+        ("exp(x)", "", Request, "give one of `degree`, `monomials` and `target_error`"),
+        (
+            "exp(x)",
+            "degree = 3; partition = 'adaptive'",
+            Request,
+            "`partition = \"adaptive\"` needs",
+        ),
+        (
+            "exp(x)",
+            "degree = 3; weight = 'x'; error = 'absolute'",
+            Request,
+            "`weight` and `error = \"absolute\"` each",
+        ),
+        ("exp(x)", "degree = 3; max_error = 'y'", Syntax, "in `max_error`, unknown name"),
+        ("exp(x)", "degree = 3; max_error = 1e-20", OutOfReach, "above the `max_error` of"),
+        ("exp(x)", "degree = 101", Limit, "finer `partition`"),
+        ("sqrt(x)", "degree = 3", Singular, "use `error = \"absolute\"`"),
+        // The user's own text is left as it is.
+        ("x --degree", "degree = 3", Syntax, "\n  x --degree\n"),
+        ("x", "type = 'a\" --degree 3'", Syntax, "\"a\\\" --degree 3\" is not known"),
+        (
+            "x",
+            "constants = [{ name = 'a --type f32', value = 1 }]",
+            Request,
+            "\"a --type f32\" cannot",
+        ),
+        ("1/(x --pi-pi)", "degree = 3", Singular, "1/(x --pi-pi) has a pole"),
+    ] {
+        let error = try_fit(expression, "0,1", keys).unwrap_err();
+        assert!(error.kind() == kind && error.to_string().contains(words), "{error:?}");
+    }
+    let error = try_fit("exp(x)", "0,1", "").unwrap_err();
+    assert!(!format!("{error:?}").contains("--") && error.with_flags().contains("--degree"));
+}
+
+#[test]
+fn input_past_a_limit_gets_a_short_refusal() {
+    let table = fit("x", "0,1", "degree = 1");
+    let lists =
+        (0..256).map(|n| format!("[[constants]]\nname = 'c{n}'\nvalue = 'x'\ncount = 100000\n"));
+    let lists = Spec::from_toml(&format!("format = 1\n{}", String::from_iter(lists))).unwrap();
+    let endless = "{% for i in range(end=100000) %}{{ name | pad(width=60000) }}{% endfor %}";
+    for (error, words) in [
+        (Spec::from_toml(&"#".repeat(3 << 20)).unwrap_err(), "limit of 2 MiB"),
+        (table.render(&" ".repeat(3 << 20)).unwrap_err(), "limit of 2 MiB"),
+        (table.render(endless).unwrap_err(), "limit of 512 MiB"),
+        (lists.fit().unwrap_err(), "limit of 2000000 in all"),
+    ] {
+        assert!(error.kind() == ErrorKind::Limit && error.to_string().contains(words), "{error}");
+    }
+}
+
+#[test]
+fn no_message_repeats_a_huge_input() {
+    let (long, table) = ("1,".repeat(200_000), fit("x", "0,1", "degree = 1"));
+    for (error, words) in [
+        (
+            Spec::from_toml(&format!("format = 1\nlist = [{long}]")).unwrap_err(),
+            "unknown field `list`",
+        ),
+        (
+            Spec::from_toml(&format!("format = 1\n\"{}\" = 1", "é\\n".repeat(9999))).unwrap_err(),
+            "expected one of",
+        ),
+        (Table::from_json(&format!("{{\"{long}\": 1}}")).unwrap_err(), "expected one of"),
+        (table.render(&format!("{long}{{{{ absent }}}}{long}")).unwrap_err(), "absent"),
+    ] {
+        let message = error.to_string();
+        assert!(message.len() < 3000 && message.contains(words), "{message:.4000}");
+    }
 }

@@ -6,4 +6,5 @@ pub mod file;
 mod identifier;
 #[cfg(feature = "plot")]
 mod plot;
+mod taken;
 pub mod template;

@@ -93,7 +93,7 @@ impl Table {
         let mut context = json!({
             "format": self.format,
             "name": comment_safe(&self.name),
-            "identifier": identifier(&self.name),
+            "identifier": identifier(self),
             "expression": self.expression.as_deref().map(comment_safe),
             "type": self.float_type,
             "degree": self.degree,
