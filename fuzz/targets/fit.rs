@@ -1,20 +1,10 @@
-//! Any text is refused, or fitted with a bound that holds at sample points.
+//! Any function is refused, or fitted with a bound that holds against MPFR at sample points.
 
 #![no_main]
 
-use erfc_generator::{Measure, Spec};
+#[path = "../../generator/tests/support/random_fit.rs"]
+mod random_fit;
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
-    let spec = Spec {
-        expression: Some(text.to_owned()),
-        domain: Some(["0".into(), "1.5".into()]),
-        degree: Some(2),
-        error: Some([Measure::Absolute, Measure::Relative][text.len() % 2]),
-        ..Spec::default()
-    };
-    if let Ok(table) = spec.fit() {
-        let curves = table.error_curves(9).unwrap();
-        let bound = table.worst_error() * (1.0 + 1e-5);
-        assert!(curves[0].iter().all(|(_, error)| error.abs() <= bound));
-    }
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    random_fit::check(bytes);
 });

@@ -1,5 +1,7 @@
 //! The stated error is a bound, and a tight one.
 
+#[path = "support/random_fit.rs"]
+mod random_fit;
 mod support;
 
 use rug::{Float, ops::Pow};
@@ -162,4 +164,11 @@ fn error_curves_agree_with_mpfr() {
             assert!((error - signed_error(&table, piece, Float::ln, x)).abs() < 1e-5 * piece.error);
         }
     }
+}
+
+#[test]
+fn random_functions_are_refused_or_bounded() {
+    let mut random = fastrand::Rng::with_seed(13);
+    let proved = (0..300).filter(|_| random_fit::check(&[(); 7].map(|()| random.u8(..)))).count();
+    assert!(proved > 150, "{proved}");
 }

@@ -116,3 +116,21 @@ fn later_constants_see_the_rounded_values_of_earlier_ones() {
         assert_eq!(tails[x], f64::from((exact / powers[x]).ln().to_f32()));
     }
 }
+
+#[test]
+fn a_pasted_formula_means_what_it_shows() {
+    for (pasted, typed) in [
+        ("exp(−2) – 1e−3", "exp(-2) - 1e-3"),
+        ("2×3 · 5⋅7 ÷ 11∕13", "2*3*5*7/11/13"),
+        ("−π² + 10⁻¹² + 2^3²", "-pi^2 + 10^-12 + 2^9"),
+        ("2/√π + √(1+1)/3", "2/sqrt(pi) + sqrt(2)/3"),
+        ("\u{feff}1\u{a0}+\u{202f}sin\u{2061}（２）\u{200b}", "1 + sin(2)"),
+    ] {
+        assert_eq!(value(pasted).unwrap(), value(typed).unwrap(), "{pasted}");
+    }
+    for (ambiguous, column) in [("π×1·5", 4), ("√2²", 4), ("2⁻", 2), ("2π", 2), ("sin²(1)", 4)]
+    {
+        let message = value(ambiguous).unwrap_err().to_string();
+        assert!(message.contains(&format!("character {column}:\n  {ambiguous}\n")), "{message}");
+    }
+}

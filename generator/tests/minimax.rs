@@ -167,3 +167,10 @@ fn a_target_error_gets_the_least_degree() {
         assert!(table.worst_error() <= 2_f64.powi(-50) && lower.worst_error() > 2_f64.powi(-50));
     }
 }
+
+#[test]
+fn a_polynomial_in_disguise_settles_under_a_weight_with_a_zero() {
+    let piece = &fit("(x^2)^1.5-2", "0,1", "degree = 10; weight = 'x'").pieces[0];
+    assert!(piece.proved && piece.error < 1e-60);
+    assert_eq!(piece.coefficients[..4], [-2.0, 0.0, 0.0, 1.0]);
+}

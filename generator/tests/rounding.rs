@@ -122,3 +122,14 @@ fn the_automatic_centre_is_the_middle_where_powers_of_x_would_cancel() {
         assert!((value - x.sqrt()).abs() < 1.001 * piece.minimax_error);
     }
 }
+
+#[test]
+fn a_degree_too_high_for_the_type_is_no_worse_than_half_of_it() {
+    for form in ["plain", "packed"] {
+        let keys = format!("error = 'absolute'; type = 'f32'; constant_term = '{form}'; degree");
+        let [low, high] =
+            [24, 48].map(|degree| fit("sqrt(x)", "0,1", &format!("{keys} = {degree}")));
+        assert!(high.degree == 48 && high.worst_error() <= 1.001 * low.worst_error(), "{form}");
+        assert_tight(&high, rug::Float::sqrt);
+    }
+}

@@ -204,7 +204,7 @@ fn wave(x: &Interval, function: MpfrFunction, slope: fn(&Float) -> Interval) -> 
     }
     // Below a width of π there is at most one turning point. MPFR would take as long to reduce a
     // huge argument as to compute π to that many bits.
-    if x.width_size().log2() > 1.5 || x.max_size().log2() > 16384.0 {
+    if x.width() > std::f64::consts::PI || x.max_size().log2() > 16384.0 {
         return Interval::new(precision, -1, 1);
     }
     let mut image = x.monotone(function);

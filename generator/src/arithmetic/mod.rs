@@ -3,9 +3,13 @@
 mod format;
 pub mod function;
 pub mod interval;
+#[cfg(test)]
+pub mod oracle;
 pub mod polynomial;
 pub mod real;
 pub mod series;
 pub mod show;
 pub mod size;
 pub mod special;
+#[cfg(test)]
+mod tests;

@@ -5,6 +5,8 @@ mod cost;
 pub mod jet;
 pub mod parser;
 mod polynomial;
+#[cfg(test)]
+mod tests;
 mod typeset;
 pub mod value;
 

@@ -12,6 +12,8 @@ pub mod problem;
 pub mod residual;
 pub mod singularity;
 mod taylor;
+#[cfg(test)]
+mod tests;
 mod tiling;
 
 use rug::Float;

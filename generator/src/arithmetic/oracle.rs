@@ -1,0 +1,89 @@
+//! True values from MPFR alone, for the tests of what the proofs trust.
+
+use rug::{Float, float::Constant};
+
+use crate::arithmetic::function::Function::{self, *};
+use crate::arithmetic::interval::Interval;
+
+pub const PRECISION: u32 = 700;
+
+pub type Oracle = fn(Float) -> Float;
+
+pub fn real(x: f64) -> Float {
+    Float::with_val(PRECISION, x)
+}
+
+/// The list and the match are written once, so a new function cannot be left out of either.
+macro_rules! oracles {
+    ($($function:ident => $oracle:expr,)*) => {
+        pub const FUNCTIONS: &[Function] = &[$($function),*];
+
+        pub fn oracle(function: Function) -> Oracle {
+            match function {
+                $($function => $oracle,)*
+            }
+        }
+    };
+}
+
+oracles! {
+    Exp => Float::exp,
+    Expm1 => Float::exp_m1,
+    Log => Float::ln,
+    Log2 => Float::log2,
+    Log10 => Float::log10,
+    Log1p => Float::ln_1p,
+    Sqrt => Float::sqrt,
+    Cbrt => Float::cbrt,
+    Sin => Float::sin,
+    Cos => Float::cos,
+    Tan => Float::tan,
+    Asin => Float::asin,
+    Acos => Float::acos,
+    Atan => Float::atan,
+    Sinh => Float::sinh,
+    Cosh => Float::cosh,
+    Tanh => Float::tanh,
+    Asinh => Float::asinh,
+    Acosh => Float::acosh,
+    Atanh => Float::atanh,
+    Erf => Float::erf,
+    Erfc => Float::erfc,
+    Erfcx => |x| x.clone().square().exp() * x.erfc(),
+    Gamma => Float::gamma,
+    Lgamma => |x| x.ln_abs_gamma().0,
+}
+
+/// Newton's method from 0. It never overshoots, since erfc curves away from the root.
+pub fn erfcinv(u: Float) -> Float {
+    let slope = 2 / Float::with_val(PRECISION, Constant::Pi).sqrt();
+    let mut y = real(0.0);
+    loop {
+        let step: Float = (y.clone().erfc() - &u) * y.clone().square().exp() / &slope;
+        y += &step;
+        if step.get_exp().is_none_or(|exponent| exponent < -(PRECISION as i32) / 2) {
+            return y;
+        }
+    }
+}
+
+/// The first Taylor coefficients about `x`, from divided differences at steps of 2^−80.
+pub fn coefficients(function: impl Fn(Float) -> Float, x: &Float, terms: usize) -> Vec<Float> {
+    let at = |k: usize| function((real(k as f64) >> 80) + x);
+    let mut table = Vec::from_iter((0..terms).map(at));
+    for order in 1..terms {
+        for k in (order..terms).rev() {
+            table[k] = ((table[k].clone() - &table[k - 1]) << 80) / order;
+        }
+    }
+    table
+}
+
+/// Whether a series holds such coefficients, but for their error of far less than 2^−56.
+pub fn encloses(series: &[Interval], exact: &[Float]) -> bool {
+    let zero = Interval::integer(53, 0);
+    exact.iter().enumerate().all(|(k, exact)| {
+        let (c, slack) = (series.get(k).unwrap_or(&zero), (exact.clone().abs() + 1) >> 56);
+        c.is_finite() && c.lo <= exact.clone() + &slack && c.hi >= exact.clone() - &slack
+    })
+}

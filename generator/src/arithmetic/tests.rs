@@ -1,0 +1,233 @@
+//! Enclosures hold what MPFR finds. They have few bits, so that one wrong rounding shows.
+
+use fastrand::Rng;
+use rug::float::Constant;
+use rug::{Float, ops::Pow};
+
+use crate::arithmetic::function::{self, Function, Function::*};
+use crate::arithmetic::interval::Interval;
+use crate::arithmetic::oracle::{self, FUNCTIONS, PRECISION, oracle, real};
+use crate::arithmetic::polynomial::Polynomial;
+use crate::arithmetic::real::horner;
+use crate::arithmetic::{series, special};
+
+const BITS: u32 = 20;
+
+/// An interval within ±`reach`, and a point of it that is often an end.
+fn random_pair(random: &mut Rng, reach: f64) -> (Interval, Float) {
+    let mut number = || match random.u8(..8) {
+        0 => Float::with_val(BITS, random.i8(-1..=1)),
+        _ => Float::with_val(BITS, reach * (2.0 * random.f64() - 1.0)),
+    };
+    let (a, b) = (number(), number());
+    let b = if random.u8(..4) == 0 { a.clone() } else { b };
+    let interval = Interval::point(BITS, &a).hull(&Interval::point(BITS, &b));
+    let share = random.choice([0.0, 1.0, 0.0, 1.0, 0.5, 0.1, 0.8]).unwrap();
+    (interval, (Float::with_val(PRECISION, &b) - &a) * share + a)
+}
+
+#[test]
+fn arithmetic_encloses_the_exact_result() {
+    let mut random = Rng::with_seed(6);
+    for _ in 0..10_000 {
+        let ((a, x), (b, y)) = (random_pair(&mut random, 4.0), random_pair(&mut random, 4.0));
+        assert!((a.clone() + &b).contains(&(x.clone() + &y)));
+        assert!((a.clone() - &b).contains(&(x.clone() - &y)));
+        assert!((&a * &b).contains(&(x.clone() * &y)));
+        assert!(a.abs().contains(&x.clone().abs()));
+        assert!(a.clone().times(7).contains(&(x.clone() * 7)));
+        assert!(a.clone().over(3).contains(&(x.clone() / 3)));
+        assert!((2..4).all(|n| a.powi(n).contains(&x.clone().pow(n))));
+        assert!(a.abs().pow(&b).contains(&x.clone().abs().pow(&y)));
+        assert!(a.with_precision(5).contains(&x));
+        let long = Interval::new(PRECISION, &x, x.clone() + real(1.0) / 3);
+        assert!(long.width() >= long.hi - long.lo);
+        let mut narrowed = Interval::new(5, -4, 4);
+        narrowed.intersect(&a);
+        assert!(narrowed.contains(&x));
+        if b.lo < 0 && b.hi > 0 {
+            assert!((&a / &b).is_undefined());
+        } else if !y.is_zero() {
+            assert!((&a / &b).contains(&(x / y)));
+        }
+    }
+}
+
+/// Whether the function has a value, if only an infinite one at an end, throughout `x`.
+fn is_defined(function: Function, x: &Interval) -> bool {
+    let ends = [&x.lo, &x.hi].map(|end| Float::with_val(PRECISION, end));
+    let pi = Float::with_val(PRECISION, Constant::Pi);
+    match function {
+        Tan => ends.map(|end| (end / &pi).round()).windows(2).all(|pair| pair[0] == pair[1]),
+        Gamma | Lgamma => !(-99..=0).any(|pole| x.lo <= pole && x.hi >= pole),
+        _ => ends.into_iter().all(|end| !oracle(function)(end).is_nan()),
+    }
+}
+
+#[test]
+fn functions_enclose_the_exact_result() {
+    let mut random = Rng::with_seed(7);
+    for &function in FUNCTIONS {
+        let mut defined = 0;
+        for round in 0..400 {
+            let (a, x) = random_pair(&mut random, [1.0, 4.0, 9.0][round % 3]);
+            let image = function.of_series(std::slice::from_ref(&a), 1).remove(0);
+            assert_eq!(image.is_undefined(), !is_defined(function, &a), "{function:?} on {a:?}");
+            let [lo, hi] = function.domain();
+            assert!(image.is_undefined() || (a.lo >= lo && a.hi <= hi), "{function:?} on {a:?}");
+            if !image.is_undefined() {
+                let exact = oracle(function)(x);
+                assert!(image.contains(&exact), "{function:?} on {a:?} is {image:?}, not {exact}");
+                assert!(!a.is_point() || image.is_point() || image.is_accurate_to(12.0));
+                defined += 1;
+            }
+        }
+        assert!(defined > 30, "{function:?}");
+    }
+}
+
+#[test]
+fn erfcinv_encloses_the_exact_result() {
+    let mut random = Rng::with_seed(8);
+    for _ in 0..200 {
+        let small = Float::with_val(BITS, random.f64()) >> random.u32(..12);
+        for u in [Float::with_val(BITS, 2 - &small), small].into_iter().filter(|u| *u < 2) {
+            let root = special::erfcinv(&u);
+            // erfc falls, so this puts the root between the ends.
+            let [above, below] = [root.lo, root.hi].map(|y| Float::with_val(200, y).erfc());
+            assert!(above >= u && u >= below && above - below < 1e-4, "{u}");
+        }
+    }
+}
+
+/// The series of s + t + t²/4 about every point of a span of t, with that function.
+fn parabola(s: f64, width: f64) -> (Vec<Interval>, impl Fn(Float) -> Float) {
+    let u = move |t: Float| t.clone().square() / 4 + t + s;
+    let value = Interval::new(30, s, u(real(width)));
+    (vec![value, Interval::new(30, 1, 1.0 + width / 2.0), Interval::new(30, 0.25, 0.25)], u)
+}
+
+#[test]
+fn series_enclose_the_derivatives_at_every_point() {
+    for (s, width) in
+        [-2.75, -0.5, 0.25, 1.25, 6.0].into_iter().flat_map(|s| [(s, 0.0), (s, 0.125)])
+    {
+        let (series, u) = parabola(s, width);
+        for t in [0.0, width / 2.0, width].map(real) {
+            for &function in FUNCTIONS.iter().filter(|&&f| is_defined(f, &series[0])) {
+                let exact = oracle::coefficients(|t| oracle(function)(u(t)), &t, 7);
+                let found = function.of_series(&series, 7);
+                assert!(oracle::encloses(&found, &exact), "{function:?} from {s} by {width}");
+            }
+            if (0.0..2.0).contains(&s) {
+                let found = function::erfcinv(&series, &Log.of_series(&series, 7), 7);
+                assert!(oracle::encloses(
+                    &found,
+                    &oracle::coefficients(|t| oracle::erfcinv(u(t)), &t, 7)
+                ));
+            }
+        }
+    }
+}
+
+/// Nothing here is exactly zero or infinite, nor is erfcx of a tiny number exactly 1.
+#[test]
+fn what_overflows_or_underflows_is_still_enclosed() {
+    let power = |exponent: i32| Interval::point(64, &(real(1.0) << exponent));
+    let (huge, tiny) = (power(700_000_000), power(-700_000_000));
+    let of =
+        |function: Function, x: &Interval| function.of_series(std::slice::from_ref(x), 1).remove(0);
+    let small = [
+        of(Erfc, &huge),
+        of(Exp, &-huge.clone()),
+        &tiny * &tiny,
+        &tiny / &huge,
+        tiny.powi(2),
+        tiny.pow(&power(1)),
+    ];
+    for (index, y) in small.iter().enumerate() {
+        assert!(y.lo == 0 && y.hi > 0 && y.hi < tiny.lo, "{index}: {y:?}");
+    }
+    let great = [
+        of(Erfcx, &-huge.clone()),
+        of(Exp, &huge),
+        of(Cosh, &huge),
+        of(Gamma, &power(40)),
+        &huge * &huge,
+        huge.powi(2),
+    ];
+    for (index, y) in great.iter().enumerate() {
+        assert!(y.lo.is_finite() && y.lo > huge.hi && y.hi.is_infinite(), "{index}: {y:?}");
+    }
+    assert!(of(Erfcx, &tiny).lo < 1 && of(Erfcx, &-tiny).hi > 1);
+    assert!(
+        great.iter().all(|y| Polynomial::enclosing(std::slice::from_ref(y)).error.is_infinite())
+    );
+}
+
+/// Enclosures of coefficients, and a choice of them. They are machine numbers, or wide, or have
+/// more bits than an f64.
+fn random_polynomial(random: &mut Rng) -> (Vec<Interval>, Vec<Float>) {
+    let (kind, scale) = (random.u8(..3), random.i32(-3000..3000));
+    let coefficient = |_| {
+        let (c, member) = match kind {
+            0 => random_pair(random, 1.0),
+            _ => {
+                let c = real(random.f64() - 0.5) / if kind == 1 { 1 } else { 3 };
+                (Interval::point(PRECISION, &c), c)
+            }
+        };
+        (Interval { lo: c.lo << scale, hi: c.hi << scale }, member << scale)
+    };
+    (0..=usize::from(scale as u8 % 12)).map(coefficient).unzip()
+}
+
+fn assert_within_error(polynomial: &Polynomial, t: f64, exact: Float) {
+    let miss = (exact >> polynomial.exponent) - polynomial.at(t);
+    assert!(miss.abs() <= polynomial.error, "{polynomial:?} at {t}");
+}
+
+#[test]
+fn a_polynomial_in_f64_is_within_its_error() {
+    let mut random = Rng::with_seed(9);
+    for _ in 0..3000 {
+        let [(a, p), (b, q)] = [(); 2].map(|()| random_polynomial(&mut random));
+        let (a, b) = (Polynomial::enclosing(&a), Polynomial::enclosing(&b));
+        for t in [-1.0, 1.0, random.f64()] {
+            let [p, q] = [&p, &q].map(|c| horner(c.iter(), &real(t)));
+            assert_within_error(&a, t, p.clone());
+            assert_within_error(&a.times(&b), t, p * q);
+        }
+    }
+}
+
+/// (0.9 + t)²⁴·(0.9 − t)²⁴ has terms far smaller than the products that are summed for them.
+#[test]
+fn a_product_whose_terms_cancel_is_within_its_error() {
+    let [a, b] = [1, -1].map(|sign| {
+        let base = [Interval::point(53, &real(0.9)), Interval::integer(53, sign)];
+        let coefficients = series::power(&base, 24, 25).iter().map(|c| c.lo.to_f64()).collect();
+        Polynomial { coefficients, error: 0.0, exponent: 0 }
+    });
+    let at_one = |p: &Polynomial| p.coefficients.iter().fold(real(0.0), |sum, c| sum + c);
+    assert_within_error(&a.times(&b), 1.0, at_one(&a) * at_one(&b));
+}
+
+#[test]
+fn a_product_of_two_errors_is_an_error() {
+    let vague = Polynomial { coefficients: vec![0.0], error: 3.0, exponent: 0 };
+    assert_within_error(&vague.times(&vague), 0.0, real(9.0));
+}
+
+#[test]
+fn curvature_bounds_the_second_derivative() {
+    let mut random = Rng::with_seed(10);
+    for _ in 0..500 {
+        let polynomial = Polynomial::enclosing(&random_polynomial(&mut random).0);
+        let exact = Vec::from_iter(polynomial.coefficients.iter().copied().map(real));
+        for t in [-1.0, 1.0] {
+            let half = oracle::coefficients(|t| horner(exact.iter(), &t), &real(t), 3).remove(2);
+            assert!(half.abs() * 2 <= polynomial.curvature() + 1e-30);
+        }
+    }
+}

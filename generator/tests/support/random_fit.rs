@@ -1,0 +1,89 @@
+//! Fits a function that is made from any bytes, and checks the claims with MPFR alone.
+
+use erfc_generator::{Measure, Spec};
+use rug::{Float, ops::Pow};
+
+type Unary = fn(Float) -> Float;
+type Binary = fn(Float, Float) -> Float;
+
+const UNARY: [(&str, Unary); 16] = [
+    ("-", |x| -x),
+    ("abs", Float::abs),
+    ("exp", Float::exp),
+    ("expm1", Float::exp_m1),
+    ("log", Float::ln),
+    ("log1p", Float::ln_1p),
+    ("sqrt", Float::sqrt),
+    ("cbrt", Float::cbrt),
+    ("sin", Float::sin),
+    ("cos", Float::cos),
+    ("tan", Float::tan),
+    ("asin", Float::asin),
+    ("atan", Float::atan),
+    ("cosh", Float::cosh),
+    ("tanh", Float::tanh),
+    ("erf", Float::erf),
+];
+const BINARY: [(&str, Binary); 5] = [
+    ("+", |a, b| a + b),
+    ("-", |a, b| a - b),
+    ("*", |a, b| a * b),
+    ("/", |a, b| a / b),
+    ("^", |a, b| a.pow(b)),
+];
+const NUMBERS: [&str; 6] = ["1", "2", "3", "0.5", "0.3", "1e-20"];
+
+/// Reads a function in prefix order, and returns its text and its value at `x`. There is no value
+/// if a part is too great for MPFR to take its sine quickly.
+fn read(bytes: &mut std::slice::Iter<u8>, x: &Float) -> (String, Option<Float>) {
+    let byte = usize::from(*bytes.next().unwrap_or(&0));
+    let (text, value) = match (byte % 8, byte / 8) {
+        (0 | 1, _) => ("x".to_owned(), Some(x.clone())),
+        (2, choice) => {
+            let text = NUMBERS[choice % NUMBERS.len()];
+            (text.to_owned(), Some(Float::with_val(x.prec(), Float::parse(text).unwrap())))
+        }
+        (3..=5, choice) => {
+            let ((name, function), (text, value)) = (UNARY[choice % UNARY.len()], read(bytes, x));
+            (format!("({name}({text}))"), value.map(function))
+        }
+        (_, choice) => {
+            let (symbol, operation) = BINARY[choice % BINARY.len()];
+            let ((left, a), (right, b)) = (read(bytes, x), read(bytes, x));
+            (format!("({left}{symbol}{right})"), a.zip(b).map(|(a, b)| operation(a, b)))
+        }
+    };
+    (text, value.filter(|y| y.is_nan() || *y.as_abs() < 1e300))
+}
+
+/// Returns whether there was a proved bound to check. Only the first 32 bytes count.
+pub fn check(bytes: &[u8]) -> bool {
+    let Some((&choice, bytes)) = bytes[..bytes.len().min(32)].split_first() else { return false };
+    let (text, _) = read(&mut bytes.iter(), &Float::new(53));
+    let measure = [Measure::Absolute, Measure::Relative][usize::from(choice % 2)];
+    let spec = Spec {
+        expression: Some(text.clone()),
+        domain: Some([["0", "-0.75", "0.625"][usize::from(choice % 3)].into(), "1".into()]),
+        degree: Some(usize::from(choice % 5)),
+        error: Some(measure),
+        ..Spec::default()
+    };
+    let Ok(table) = spec.fit() else { return false };
+    let piece = &table.pieces[0];
+    // None of these is a short number, where a 0/0 might be.
+    for share in (0..40).map(|k| (f64::from(k) * 0.0805 + 1e-3).cos() / 2.0 + 0.5) {
+        let [rough, fine] = [400, 800].map(|precision| {
+            let x = Float::with_val(precision, piece.lo + (piece.hi - piece.lo) * share);
+            let z = x.clone() - piece.center;
+            let p = piece.coefficients.iter().rev().fold(Float::new(precision), |p, c| p * &z + c);
+            let f = read(&mut bytes.iter(), &x).1?;
+            assert!(!f.is_nan(), "{text} is undefined at {x}");
+            Some(if measure == Measure::Relative { (p - &f) / f } else { p - f }.to_f64().abs())
+        });
+        // Where the two precisions differ, MPFR's own error is in the way.
+        if let Some(error) = fine.filter(|_| piece.proved && rough == fine) {
+            assert!(error <= piece.error, "{text} is off by {error}: {table:?}");
+        }
+    }
+    piece.proved
+}
