@@ -3,6 +3,7 @@
 mod design;
 mod layout;
 mod package;
+mod readers;
 mod regen;
 mod sweep;
 mod tables;

@@ -4,9 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use erfc_generator::Table;
 use rayon::prelude::*;
 
 use crate::design::adopt;
+use crate::readers;
 use crate::tables::{self, Built, File, GENERATED, SPECS};
 
 /// Fits the specs in coeffs/, and writes their JSON and the runtime's Rust
@@ -32,6 +34,7 @@ pub fn run(options: &Options) -> Result<()> {
         files.push((tables::spec_path(&names[0]), spec));
         vec![built]
     };
+    check_hand_overs(&built)?;
     files.extend(built.iter().flat_map(Built::files));
     files.retain(|(path, text)| tables::read(path).ok().as_ref() != Some(text));
 
@@ -68,6 +71,19 @@ fn fit_all(names: &[String]) -> Result<Vec<Built>> {
     };
     // Collected in two steps, so that the first failure by name is the one reported.
     names.par_iter().map(fit).collect::<Vec<_>>().into_iter().collect()
+}
+
+/// Checks each new table beside the other new ones, or else the ones that the runtime has now.
+fn check_hand_overs(built: &[Built]) -> Result<()> {
+    let find = |name: &str| match built.iter().find(|built| built.table.name == name) {
+        Some(built) => Some(built.table.clone()),
+        // A missing one is checked when it is made again.
+        None => Table::from_json(&tables::read(&tables::json_path(name)).ok()?).ok(),
+    };
+    for Built { table, .. } in built {
+        readers::check_hand_overs(table, find).context("nothing was written")?;
+    }
+    Ok(())
 }
 
 fn summarise(built: &[Built], stale: &[File]) {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use erfc_generator::{Spec, Table};
 
-use crate::layout;
+use crate::{layout, readers};
 
 pub const SPECS: &str = "coeffs";
 pub const GENERATED: &str = "erfc-runtime/src/generated";
@@ -30,6 +30,7 @@ impl Built {
             "no proof of the error was found, and the runtime ships only proved tables"
         );
         layout::check(&table)?;
+        readers::check(&table)?;
         let template = read(Path::new("templates/runtime.rs.tera"))?;
         let rust =
             table.render(&format!("{{% set lift = {} %}}{template}", layout::lift(&table)))?;
@@ -39,7 +40,7 @@ impl Built {
     pub fn files(&self) -> [File; 2] {
         let name = &self.table.name;
         [
-            (Path::new(SPECS).join(format!("{name}.json")), self.table.to_json()),
+            (json_path(name), self.table.to_json()),
             (Path::new(GENERATED).join(format!("{name}.rs")), self.rust.clone()),
         ]
     }
@@ -59,6 +60,10 @@ impl Built {
 
 pub fn spec_path(name: &str) -> PathBuf {
     Path::new(SPECS).join(format!("{name}.toml"))
+}
+
+pub fn json_path(name: &str) -> PathBuf {
+    spec_path(name).with_extension("json")
 }
 
 /// Reads a file below the checkout's top, with any line endings.

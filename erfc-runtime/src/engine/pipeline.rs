@@ -142,5 +142,5 @@ fn replace<K: Kernel<T>, T: Real>(mut places: u64, arguments: &[T], results: &mu
 
 /// Marks a branch as rare, so that the compiler gives its registers to the other one.
 #[cold]
-#[inline(always)]
+#[inline]
 fn seldom() {}

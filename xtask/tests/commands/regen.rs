@@ -69,6 +69,51 @@ fn one_failed_table_keeps_every_file_from_being_written() {
 }
 
 #[test]
+fn a_table_that_its_reader_would_misread_is_refused_with_the_cause() {
+    let scratch = Scratch::new("misread");
+    let before = scratch.tables();
+    for (table, old, new, cause) in [
+        ("log2_f64", "degree", "center = 'left'\ndegree", "the runtime assumes its middle"),
+        ("erf_f32", "degree", "center = 'left'\ndegree", "the runtime assumes its grid point"),
+        ("exp_f32", r#"center = "zero""#, "center = 'left'", "the runtime assumes zero"),
+        ("inverse_tail_f32", r#""12""#, "12.1", "is not a boundary of binade:5"),
+        ("inverse_tail_f32", r#""152""#, "151", "move it to 148 or 152"),
+        ("erf_f32", r#""4""#, "4.01", "is not a point of grid:5"),
+        ("erfcx_f32", r#""0""#, "1", "start the domain at 0"),
+        ("log2_f32", "packed", "split", r#"set constant_term = "packed""#),
+        ("log2_f32", "binade:5", "uniform:32", "cannot read uniform:32"),
+        ("log2_f32", r#"type = "f32""#, "type = 'f64'", "must end in _f64"),
+        ("log2_f32", r#""2"]"#, "4]", "set the domain to [1, 2]"),
+        ("log2_f32", r#""log2(x)""#, "'2^3*log2(x)'", "remove 2^3*"),
+        ("log2_f32", r#""ln_2""#, "'ln_two'", "a number named ln_2"),
+        ("log2_f32", r#""log(2)""#, "0.693", "take ln_2 for log(2)"),
+        ("erf_f32", r#""0""#, "1", "start the domain at 0"),
+        ("erf_f32", r#""4""#, "3.5", "where erf rounds to 1"),
+        ("erf_f32", "2^64*erf", "erf", "start the expression with 2^N*"),
+        ("inverse_f32", "1+2^-5", "1", "a piece for x = 1"),
+        ("inverse_tail_f32", r#""152""#, "148", "below every number"),
+        ("inverse_tail_f32", r#""12""#, "13", "inverse_f32 hands over at 12.000"),
+        ("ln_erfc_f32", r#""6"]"#, "5]", "ln_erfc_f32 hands over at 5.000"),
+        ("ln_normal_f32", r#""6"]"#, "7]", "symmetric"),
+        ("normal_f32", r#"value = "6""#, "value = 7", "where the tail takes over"),
+        ("erfc_tail_f32", "36*pi", "144*pi", "must serve up to 12.000"),
+        ("erfc_tail_f32", "147", "120", "need erfc_vanishes from"),
+        ("erfcx_f32", r#""31""#, "9.75", "erfcx_f32 hands over at 9.750"),
+        ("exp_f32", "bits = 12", "bits = 13", "bits = 12 or fewer"),
+        ("exp_f32", "count = 16", "count = 12", "a power of two"),
+        ("exp_f32", "0.0225", "0.02", "the reduced argument"),
+    ] {
+        let path = format!("coeffs/{table}.toml");
+        let spec = scratch.read(&path);
+        scratch.edit(&path, |text| text.replace(old, new).replace("max_error", "# max_error"));
+        let error = scratch.xtask(&format!("regen-coeffs {table}")).unwrap_err();
+        assert!(error.contains(cause), "{table} with {new}: {error}");
+        scratch.edit(&path, |_| spec);
+    }
+    assert!(scratch.tables() == before);
+}
+
+#[test]
 fn a_killed_run_truncates_nothing_and_the_next_one_recovers() {
     let scratch = small("killed");
     let committed = scratch.tables();
