@@ -120,7 +120,8 @@ impl Fitter {
             Some(0) => fail!(
                 Singular,
                 "{text} is zero near x = {x}, or all but zero, yet at no {} number, so the \
-                 relative error has no useful bound there; use --error absolute, or shift x to put the zero at 0",
+                 relative error has no useful bound there; use --error absolute, or shift x to \
+                 put the zero at 0",
                 self.form.float_type
             ),
             Some(order) => Ok(order),
