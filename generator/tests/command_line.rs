@@ -205,6 +205,7 @@ fn a_runaway_template_is_stopped_and_writes_nothing() {
     };
     for (template, words) in [
         (endless(""), "limit of 5 s"),
+        (format!("{{% if a %}}{}{{% endif %}}", "{%elif a%}".repeat(200_000)), "the template"),
         (endless("{{ name | pad(width=60000) }}"), "MiB"),
         (format!("{{% set s = name %}}{}", "{% set s = s ~ s %}".repeat(60)), "MiB of memory"),
     ] {

@@ -163,3 +163,13 @@ fn the_largest_table_is_small_enough_to_read() {
     // A spec's own text may grow sixfold when it is escaped.
     assert!(100 * table.to_json().len() + (12 << 20) < 512 << 20);
 }
+
+#[test]
+fn a_constant_may_have_any_name_that_format_1_allows() {
+    for name in ["max", "min", "pow", "j0", "j1", "y0", "y1", "hypot", "atan2"] {
+        let constants =
+            format!("[{{ name = '{name}', value = 2 }}, {{ name = 'next', value = '{name}+1' }}]");
+        let table = Spec::from_toml(&format!("format = 1\nconstants = {constants}")).unwrap().fit();
+        assert_eq!(table.unwrap().constants[1].value, Some(3.0));
+    }
+}

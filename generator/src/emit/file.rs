@@ -45,11 +45,11 @@ impl StagedFile {
             Err(error) if error.kind() == ErrorKind::NotFound => {}
             // Renaming over a device or a pipe would replace it.
             Ok(file) if !file.is_file() => return Err(not_a_file()),
-            // A rename needs no right to the file itself, so that right is tried here.
             Ok(file) if file.permissions().readonly() => {
                 let advice = "it is read-only; make it writable, or name another file";
                 return Err(io::Error::new(ErrorKind::PermissionDenied, advice));
             }
+            // A rename needs no right to the file itself, so that right is tried here.
             _ => drop(File::options().write(true).open(path)?),
         }
         let target = follow_links(path)?;

@@ -4,17 +4,20 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
-use erfc_generator::{Error, Table};
+use anyhow::Result;
+use erfc_generator::Table;
 
 const BASE_TIME: Duration = Duration::from_secs(5);
 const TIME_PER_NUMBER: Duration = Duration::from_millis(1);
 const BASE_BYTES: usize = 256 << 20;
 const BYTES_PER_NUMBER: usize = 4 << 10;
+/// Tera recurses on nested values. The stack counts as memory, so that limit is met first.
+const STACK_BYTES: usize = 4 * BASE_BYTES;
 /// Memory cannot be filled much past the limit in this time.
 const PAUSE: Duration = Duration::from_millis(2);
 
 /// Renders the table, within limits that grow with the count of its numbers.
-pub fn render(table: &Table, template: &str) -> Result<String, Error> {
+pub fn render(table: &Table, template: &str) -> Result<String> {
     // A piece has two ends and a centre beside its coefficients.
     let constants =
         table.constants.iter().map(|constant| constant.values.as_ref().map_or(1, Vec::len));
@@ -23,17 +26,20 @@ pub fn render(table: &Table, template: &str) -> Result<String, Error> {
     let bytes = BASE_BYTES.saturating_add(BYTES_PER_NUMBER.saturating_mul(numbers));
     let (start, bytes_before) = (Instant::now(), resident_bytes());
     thread::scope(|scope| {
-        let (_running, ended) = mpsc::channel::<()>();
-        scope.spawn(move || {
-            while ended.recv_timeout(PAUSE) == Err(RecvTimeoutError::Timeout) {
-                if start.elapsed() > time {
-                    give_up(&format!("{} s", time.as_secs()));
-                } else if resident_bytes().saturating_sub(bytes_before) > bytes {
-                    give_up(&format!("{} MiB of memory", bytes >> 20));
-                }
+        let (done, outcome) = mpsc::channel();
+        let worker = thread::Builder::new().stack_size(STACK_BYTES);
+        worker.spawn_scoped(scope, move || done.send(table.render(template)))?;
+        loop {
+            match outcome.recv_timeout(PAUSE) {
+                Err(RecvTimeoutError::Timeout) => {}
+                text => return Ok(text??),
             }
-        });
-        table.render(template)
+            if start.elapsed() > time {
+                give_up(&format!("{} s", time.as_secs()));
+            } else if resident_bytes().saturating_sub(bytes_before) > bytes {
+                give_up(&format!("{} MiB of memory", bytes >> 20));
+            }
+        }
     })
 }
 
