@@ -176,7 +176,7 @@ impl Spec {
                 self.float_type
             );
         } else if ends[1] - ends[0] == f64::INFINITY {
-            fail!(Request, "the domain's width overflows f64; scale x");
+            fail!(Limit, "the domain's width overflows f64; scale x");
         }
         Ok(ends)
     }
