@@ -16,6 +16,8 @@ mod fit;
 
 mod table;
 
+mod program;
+
 mod emit;
 
 mod verbs;

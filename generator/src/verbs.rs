@@ -22,17 +22,17 @@ impl Spec {
         self.fit_with_progress(&ProgressBar::hidden())
     }
 
-    /// As [`Spec::fit`], adding each piece to the length of `progress` and then to its position.
+    /// As [`Spec::fit`], adding each step to the length of `progress` and then to its position.
     ///
     /// ```
     /// # let spec = erfc_generator::Spec::from_toml(include_str!("../examples/exp.toml"))?;
     /// let bar = indicatif::ProgressBar::new(0);
     /// spec.fit_with_progress(&bar)?;
-    /// assert_eq!(bar.position(), 4);
+    /// assert_eq!(bar.position(), bar.length().unwrap());
     /// # Ok::<(), erfc_generator::Error>(())
     /// ```
     pub fn fit_with_progress(&self, progress: &ProgressBar) -> Result<Table> {
-        self.fit_polynomials(progress)
+        self.fit_polynomials(progress)?.with_proved_code(progress)
     }
 }
 
@@ -52,7 +52,7 @@ impl Coefficients {
     /// # Ok::<(), erfc_generator::Error>(())
     /// ```
     pub fn check(&self) -> Result<Table> {
-        self.check_polynomial()
+        self.check_polynomial()?.with_proved_code(&ProgressBar::hidden())
     }
 }
 
@@ -72,21 +72,21 @@ impl Table {
         self.check_with_progress(&ProgressBar::hidden())
     }
 
-    /// As [`Table::check`], adding each piece to the length of `progress` and then to its position.
+    /// As [`Table::check`], adding each step to the length of `progress` and then to its position.
     ///
     /// ```
     /// # let table = erfc_generator::Spec::from_toml(include_str!("../examples/exp.toml"))?.fit()?;
     /// let bar = indicatif::ProgressBar::new(0);
     /// table.check_with_progress(&bar)?;
-    /// assert_eq!(bar.position(), 4);
+    /// assert_eq!(bar.position(), bar.length().unwrap());
     /// # Ok::<(), erfc_generator::Error>(())
     /// ```
     pub fn check_with_progress(&self, progress: &ProgressBar) -> Result<Self> {
-        self.check_polynomials(Powers::Used, progress)
+        self.check_polynomials(Powers::Used, progress)?.with_proved_code(progress)
     }
 
-    /// The table and its evaluator as source code. It states the table's errors as they stand, so
-    /// [check](Table::check) first a table that was read or changed.
+    /// The table and its evaluator as source code. It is refused if no code is proved to be
+    /// nearly as accurate as the table.
     ///
     /// ```
     /// # let table = erfc_generator::Spec::from_toml(include_str!("../examples/exp.toml"))?.fit()?;
@@ -98,5 +98,24 @@ impl Table {
             Language::Rust => RUST_TEMPLATE,
             Language::C => C_TEMPLATE,
         })
+    }
+
+    /// Renders the table through the source text of a Tera template. The manual's page on the
+    /// generator lists what the template can use. A table that was read or changed is
+    /// [checked](Table::check) first, so that no stated error is out of date.
+    ///
+    /// ```
+    /// # let table = erfc_generator::Spec::from_toml(include_str!("../examples/exp.toml"))?.fit()?;
+    /// let ends = table.render("{% for piece in pieces %}{{ piece.hi }} {% endfor %}")?;
+    /// assert_eq!(ends, "0.25 0.5 0.75 1.0 ");
+    /// # Ok::<(), erfc_generator::Error>(())
+    /// ```
+    pub fn render(&self, template: &str) -> Result<String> {
+        self.validate()?;
+        if self.is_sealed() {
+            self.render_sealed(template)
+        } else {
+            self.check()?.render_sealed(template)
+        }
     }
 }

@@ -25,6 +25,50 @@ impl FloatType {
         libm::scalbn(2.0, -(self.bits() as i32))
     }
 
+    /// log2 of the least normal number.
+    pub(crate) fn least_exponent(self) -> i32 {
+        match self {
+            Self::F64 => f64::MIN_EXP - 1,
+            Self::F32 => f32::MIN_EXP - 1,
+        }
+    }
+
+    /// log2 of the least subnormal number, of which every number is a multiple.
+    pub(crate) fn least_spacing(self) -> i32 {
+        self.least_exponent() + 1 - self.bits() as i32
+    }
+
+    /// log2 of the power of two below which every finite number lies.
+    pub(crate) fn overflow_exponent(self) -> i32 {
+        2 - self.least_exponent()
+    }
+
+    /// The mask that keeps a number's leading 26 or 12 significant bits, so that the product of two
+    /// such halves is exact.
+    pub(crate) fn high_half(self) -> u64 {
+        u64::MAX >> (64 - self.width()) & u64::MAX << self.bits().div_ceil(2)
+    }
+
+    /// The nearest number of this type.
+    pub(crate) fn cast(self, x: f64) -> f64 {
+        self.decode(self.encode(x))
+    }
+
+    /// The place of `x` among this type's numbers, in which both zeros are 0.
+    pub(crate) fn rank(self, x: f64) -> i64 {
+        let size = self.encode(x.abs()) as i64;
+        if x < 0.0 { -size } else { size }
+    }
+
+    pub(crate) fn at_rank(self, rank: i64) -> f64 {
+        self.decode(rank.unsigned_abs()).copysign(rank as f64)
+    }
+
+    /// The number that lies `steps` places above `x`.
+    pub(crate) fn step(self, x: f64, steps: i64) -> f64 {
+        self.at_rank(self.rank(x) + steps)
+    }
+
     pub(crate) fn encode(self, x: f64) -> u64 {
         match self {
             Self::F64 => x.to_bits(),
@@ -41,7 +85,7 @@ impl FloatType {
 
     /// Whether `x` is a finite number of this type.
     pub(crate) fn holds(self, x: f64) -> bool {
-        x.is_finite() && self.decode(self.encode(x)) == x
+        x.is_finite() && self.cast(x) == x
     }
 
     /// Never returns −0.
@@ -58,10 +102,7 @@ impl FloatType {
 
     /// log2 of the spacing of this type's numbers around `x`.
     pub(crate) fn ulp(self, x: &Float) -> i32 {
-        let least_normal = match self {
-            Self::F64 => f64::MIN_EXP,
-            Self::F32 => f32::MIN_EXP,
-        };
+        let least_normal = self.least_exponent() + 1;
         x.get_exp().unwrap_or(least_normal).max(least_normal) - self.bits() as i32
     }
 

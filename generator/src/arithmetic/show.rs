@@ -12,5 +12,19 @@ pub fn show_log2(error: f64) -> String {
 
 /// An error for a message.
 pub fn show_error(error: f64) -> String {
-    if error == 0.0 { "0".to_owned() } else { format!("2^{}", show_log2(error)) }
+    match error {
+        0.0 => "0".to_owned(),
+        f64::INFINITY => "unbounded".to_owned(),
+        _ => format!("2^{}", show_log2(error)),
+    }
+}
+
+/// A ratio or a count of ULP, rounded up to about three digits.
+pub fn show_ulp(ulp: f64) -> String {
+    match ulp {
+        ..100.0 => format!("{:.2}", (ulp * 100.0).ceil() / 100.0),
+        ..1e6 => format!("{}", ulp.ceil()),
+        // The factor outweighs the rounding to nearest of the last digit.
+        _ => format!("{:.2e}", ulp * 1.005),
+    }
 }

@@ -2,7 +2,7 @@
 
 use plotters::prelude::*;
 
-use crate::emit::identifier::comment_safe;
+use crate::emit::context::formula;
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::table::Table;
 
@@ -48,7 +48,7 @@ impl Table {
 
         let area = SVGBackend::with_string(svg, (960, 540)).into_drawing_area();
         area.fill(&WHITE)?;
-        let expression = comment_safe(self.expression.as_deref().unwrap_or_default());
+        let expression = formula(self.expression.as_deref().unwrap_or_default());
         let title = format!("{expression:.80}, degree {}, {}", self.degree, self.float_type);
         let mut chart = ChartBuilder::on(&area)
             .caption(title, ("sans-serif", 24))

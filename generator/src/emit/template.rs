@@ -1,14 +1,10 @@
 //! A table as text, through a Tera template.
 
-use std::collections::BTreeSet;
-
-use serde_json::{Value, json};
-
-use crate::arithmetic::show::{show_error, show_log2};
+use crate::arithmetic::show::{show, show_error};
+use crate::emit::context::Source;
 use crate::emit::engine;
-use crate::emit::identifier::{comment_safe, identifier};
-use crate::error::Result;
-use crate::fit::piece::Piece;
+use crate::error::{Error, ErrorKind, Result};
+use crate::options::Measure;
 use crate::table::Table;
 
 /// The template for a Rust table with its evaluator.
@@ -39,86 +35,39 @@ pub const C_TEMPLATE: &str = include_str!("../../templates/table.c.tera");
 pub const REPORT_TEMPLATE: &str = include_str!("../../templates/report.txt.tera");
 
 impl Table {
-    /// Renders the table through the source text of a Tera template. The manual's page on the
-    /// generator lists what the template can use.
-    ///
-    /// ```
-    /// # let table = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?.fit()?;
-    /// let ends = table.render("{% for piece in pieces %}{{ piece.hi }} {% endfor %}")?;
-    /// assert_eq!(ends, "0.25 0.5 0.75 1.0 ");
-    /// # Ok::<(), erfc_generator::Error>(())
-    /// ```
-    pub fn render(&self, template: &str) -> Result<String> {
-        self.validate()?;
-        engine::render(template, &self.context())
-    }
-
-    fn context(&self) -> Value {
-        let literal = |x: f64| self.float_type.literal(x);
-        let literals = |list: &[f64]| list.iter().map(|&x| literal(x)).collect::<Vec<_>>();
-        let numbers = |piece: &Piece, format: &dyn Fn(f64) -> String| {
-            json!({
-                "lo": format(piece.lo),
-                "hi": format(piece.hi),
-                "center": format(piece.center),
-                "scale": piece.scale.map(format),
-                "constant_low": piece.constant_low.map(format),
-                "coefficients": Vec::from_iter(piece.coefficients.iter().map(|&c| format(c))),
-            })
+    /// [`Table::render`], for a sealed table.
+    pub(crate) fn render_sealed(&self, template: &str) -> Result<String> {
+        let is_code = [RUST_TEMPLATE, C_TEMPLATE].contains(&template);
+        if let Some(refusal) = self.refusal().filter(|_| is_code) {
+            return Err(refusal);
+        }
+        // Our own templates get only the keys that they use, which saves most of the memory.
+        let is_own = is_code || template == REPORT_TEMPLATE;
+        let own_keys = Vec::from_iter(template.split("piece.").skip(1));
+        let wants = |key: &str| match is_own {
+            true => own_keys
+                .iter()
+                .any(|text| text.strip_prefix(key).is_some_and(|rest| !rest.starts_with('_'))),
+            false => key != "row" || template.contains(key),
         };
-        let pieces = self.pieces.iter().map(|piece| {
-            let mut context = numbers(piece, &literal);
-            context["hex"] = numbers(piece, &hexfloat2::format);
-            context["proved"] = piece.proved.into();
-            describe_error(&mut context, "error", piece.error);
-            describe_error(&mut context, "minimax_error", piece.minimax_error);
-            describe_error(&mut context, "nearest_error", piece.nearest_error);
-            context
-        });
-        let constants = self.constants.iter().map(|constant| {
-            json!({
-                "name": constant.name,
-                "expression": comment_safe(&constant.expression),
-                "value": constant.value.map(literal),
-                "values": constant.values.as_deref().map(literals),
-            })
-        });
-        let (kind, parameter) = self.partition.parts();
-        let is_used = |&j: &usize| self.pieces.iter().any(|piece| piece.coefficients[j] != 0.0);
-        let monomials = Vec::from_iter((0..=self.degree).filter(is_used));
-        // Horner's rule over the powers in use, down to the constant term.
-        let stops = Vec::from_iter([0].iter().chain(monomials.iter().filter(|&&j| j > 0)));
-        let steps = stops.windows(2).rev().map(|pair| (pair[1], pair[1] - pair[0]));
-        let step = |(power, gap)| json!({ "power": power, "gap": gap });
-        let mut context = json!({
-            "format": self.format,
-            "name": comment_safe(&self.name),
-            "identifier": identifier(self),
-            "expression": self.expression.as_deref().map(comment_safe),
-            "type": self.float_type,
-            "degree": self.degree,
-            "monomials": monomials,
-            "horner": Vec::from_iter(steps.clone().map(step)),
-            "powers": BTreeSet::from_iter(steps.map(|(_, gap)| gap).filter(|&gap| gap > 1)),
-            "measure": self.measure,
-            "weight": self.weight.as_deref().map(comment_safe),
-            "constant_term": self.constant_term,
-            "partition": self.partition,
-            "partition_kind": kind,
-            "partition_parameter": parameter,
-            "lo": self.pieces.first().map(|piece| literal(piece.lo)),
-            "hi": self.pieces.last().map(|piece| literal(piece.hi)),
-            "proved": self.pieces.iter().all(|piece| piece.proved),
-            "pieces": Vec::from_iter(pieces),
-            "constants": Vec::from_iter(constants),
-        });
-        describe_error(&mut context, "error", self.worst_error());
-        context
+        let code = self.code_proof().map(|proof| (proof, proof.scheme.program(self)));
+        engine::render(template, &Source { table: self, code, wants: &wants }.context())
     }
-}
 
-fn describe_error(context: &mut Value, key: &str, error: f64) {
-    context[key] = error.into();
-    context[format!("{key}_log2")] = show_log2(error).into();
-    context[format!("{key}_text")] = show_error(error).into();
+    /// Why no code is emitted for a sealed table, if none is.
+    pub(crate) fn refusal(&self) -> Option<Error> {
+        let (index, limit) = self.code_proof()?.excess?;
+        let piece = &self.pieces[index];
+        let other_measure =
+            if self.measure == Measure::Relative { ", or --error absolute" } else { "" };
+        let message = format!(
+            "no code for [{}, {}] is proved to stay within {}, which is twice the table's error and \
+             a few roundings: the best bound is {}; use a finer --partition with a lower degree{other_measure}",
+            show(piece.lo),
+            show(piece.hi),
+            show_error(limit),
+            show_error(piece.code_error),
+        );
+        Some(Error::new(ErrorKind::OutOfReach, message))
+    }
 }

@@ -7,7 +7,7 @@ pub mod parser;
 mod polynomial;
 #[cfg(test)]
 mod tests;
-mod typeset;
+pub mod typeset;
 pub mod value;
 
 use rug::Float;

@@ -31,3 +31,20 @@ pub fn ambiguous_dot(text: &str) -> Option<usize> {
     let is_dot = |w: &[char]| w[0].is_ascii_digit() && w[1] == '·' && w[2].is_ascii_digit();
     chars.windows(3).position(is_dot).map(|position| position + 1)
 }
+
+/// A formula as a reader of plain ASCII would have it.
+pub fn spelt_out(text: &str) -> String {
+    let (mut output, mut is_raised) = (String::new(), false);
+    for c in text.chars().filter(|&c| !is_invisible(c)).map(plain) {
+        if lowered(c).is_some() && !is_raised {
+            output.push('^');
+        }
+        is_raised = lowered(c).is_some();
+        match c {
+            'π' => output += "pi",
+            '√' => output += "sqrt ",
+            _ => output.push(lowered(c).unwrap_or(c)),
+        }
+    }
+    output
+}

@@ -3,6 +3,7 @@
 use rug::Float;
 
 use crate::arithmetic::interval::Interval;
+use crate::arithmetic::real;
 use crate::expression::Expression;
 use crate::expression::jet::Expansion;
 
@@ -57,5 +58,15 @@ impl Expression {
     pub fn is_removable_at(&self, x: &Float) -> bool {
         let (jet, spare) = self.expand_with_spare(x, &Interval::point(x.prec(), x), 1, 127);
         spare > 0 && jet.at[0].is_finite()
+    }
+
+    /// How many leading Taylor coefficients at `x` may be zero, unless the first 32 all may.
+    pub fn order_of_zero(&self, x: f64) -> Option<usize> {
+        let origin = real::exact(x);
+        let order_below = |terms| {
+            let jet = self.expand(&origin, &Interval::point(53, &origin), terms, 1023);
+            jet.at.iter().position(|c| !c.may_be_zero())
+        };
+        order_below(4).or_else(|| order_below(32))
     }
 }

@@ -2,7 +2,6 @@
 
 use rug::float::Round;
 
-use crate::arithmetic::interval::Interval;
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::expression::Expression;
 use crate::fit::form::Form;
@@ -111,12 +110,8 @@ impl Fitter {
     }
 
     pub fn order_of_zero(&self, root: f64) -> Result<usize> {
-        let (text, x, origin) = (&self.function.text, show(root), real::exact(root));
-        let order_below = |terms| {
-            let jet = self.function.expand(&origin, &Interval::point(53, &origin), terms, 1023);
-            jet.at.iter().position(|c| !c.may_be_zero())
-        };
-        match order_below(4).or_else(|| order_below(32)) {
+        let (text, x) = (&self.function.text, show(root));
+        match self.function.order_of_zero(root) {
             Some(0) => fail!(
                 Singular,
                 "{text} is zero near x = {x}, or all but zero, yet at no {} number, so the \

@@ -190,7 +190,7 @@ fn agree(a: f64, b: f64) -> bool {
 
 /// The same polynomial about another centre, exactly. Sums and products of binary numbers are
 /// exact at some precision.
-fn translated(values: &[Float], from: f64, to: f64) -> Vec<Float> {
+pub fn translated(values: &[Float], from: f64, to: f64) -> Vec<Float> {
     let mut precision = 255;
     loop {
         let enclose = |x: &Float| Interval::point(precision, x);

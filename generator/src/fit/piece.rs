@@ -52,8 +52,20 @@ pub struct Piece {
     pub nearest_error: f64,
     /// The greatest error of the stored numbers, in exact arithmetic.
     pub error: f64,
-    /// Whether `error` is a proved bound. If not, part of it was sampled.
+    /// The greatest error of the emitted code, roundings included, whether or not the compiler
+    /// fuses operations. It is infinite, and left out of the JSON, if no bound is known.
+    #[serde(default = "unbounded", skip_serializing_if = "is_unbounded")]
+    pub code_error: f64,
+    /// Whether `error` and `code_error` are proved bounds. If not, a sliver was sampled.
     pub proved: bool,
+}
+
+fn unbounded() -> f64 {
+    f64::INFINITY
+}
+
+fn is_unbounded(error: &f64) -> bool {
+    !error.is_finite()
 }
 
 impl Piece {
@@ -69,6 +81,7 @@ impl Piece {
             minimax_error: error,
             nearest_error: error,
             error,
+            code_error: unbounded(),
             proved: false,
         }
     }

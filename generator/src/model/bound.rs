@@ -33,7 +33,7 @@ impl CellError<'_> {
         let (numerator, divisor) = (&self.numerator, &self.cell.divisor);
         let (bend_above, bend_below) = (numerator.curvature() / 8.0, divisor.curvature() / 8.0);
         let point = |t: f64| (t, numerator.at(t).abs(), divisor.at(t));
-        let mut segments = vec![self.cell.ends.map(point)];
+        let mut segments = vec![self.ends.map(point)];
         let mut bound: f64 = 0.0;
         while let Some(ends @ [left, right]) = segments.pop() {
             let square = (right.0 - left.0) * (right.0 - left.0);

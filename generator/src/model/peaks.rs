@@ -49,7 +49,7 @@ impl<'a> CellError<'a> {
         // Terms too small to matter cannot add a ripple.
         let least = self.numerator.norm() * 1e-9;
         let degree = self.numerator.coefficients.iter().rposition(|c| c.abs() > least);
-        let points = real::chebyshev_points(self.cell.ends, 3 * degree.unwrap_or(0) + 4);
+        let points = real::chebyshev_points(self.ends, 3 * degree.unwrap_or(0) + 4);
         let samples: Vec<_> = points.map(|t| (t, self.at(t))).collect();
         let mut peaks = Vec::new();
         for (i, &(t, error)) in samples.iter().enumerate() {

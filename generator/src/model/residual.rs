@@ -19,6 +19,8 @@ pub struct Residual<'a> {
 /// The error on one cell: `numerator` over the cell's divisor.
 pub(super) struct CellError<'a> {
     pub cell: &'a Cell,
+    /// The part of the cell that counts, in terms of t.
+    pub ends: [f64; 2],
     pub numerator: Polynomial,
 }
 
@@ -35,17 +37,26 @@ impl<'a> Residual<'a> {
             series::dilate(&mut local, &Interval::point(precision, &cell.radius));
             let difference =
                 Polynomial::enclosing(&series::add(&local, &series::negate(&cell.function)));
-            let numerator = match &cell.multiplier {
-                Some(weight) => difference.times(weight),
-                None => difference,
-            };
-            CellError { cell, numerator }
+            CellError::new(cell, cell.ends, difference)
         };
         Self { cells: model.cells.iter().map(error).collect() }
     }
+
+    /// The error of what differs from the function by `difference`, on a part of one cell.
+    pub fn between(cell: &'a Cell, ends: [f64; 2], difference: Polynomial) -> Self {
+        Self { cells: vec![CellError::new(cell, ends, difference)] }
+    }
 }
 
-impl CellError<'_> {
+impl<'a> CellError<'a> {
+    fn new(cell: &'a Cell, ends: [f64; 2], difference: Polynomial) -> Self {
+        let numerator = match &cell.multiplier {
+            Some(weight) => difference.times(weight),
+            None => difference,
+        };
+        Self { cell, ends, numerator }
+    }
+
     /// The power of two by which the quotient of the two polynomials is scaled.
     pub fn exponent(&self) -> i32 {
         self.numerator.exponent.saturating_sub(self.cell.divisor.exponent)

@@ -5,6 +5,7 @@ pub mod coefficients;
 mod constants;
 mod parallel;
 pub mod partition;
+pub mod proof;
 mod request;
 pub mod search;
 pub mod spec;
@@ -16,6 +17,7 @@ use crate::error::{Error, ErrorKind, Result, fail};
 use crate::fit::piece::{Hex, Piece};
 use crate::options::{ConstantTerm, FloatType, Measure};
 use crate::table::partition::Partition;
+use crate::table::proof::Seal;
 use crate::table::spec::{Versioned, check_format};
 
 /// Polynomials with machine coefficients, and their errors. Each field is a key of the JSON.
@@ -54,6 +56,8 @@ pub struct Table {
     /// In the spec's order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub constants: Vec<Constant>,
+    #[serde(skip)]
+    seal: Seal,
 }
 
 /// A correctly rounded number, or a list of them.
@@ -92,6 +96,17 @@ impl Table {
     /// ```
     pub fn worst_error(&self) -> f64 {
         self.pieces.iter().map(|piece| piece.error).fold(0.0, f64::max)
+    }
+
+    /// The greatest `code_error` of any piece.
+    ///
+    /// ```
+    /// # let table = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?.fit()?;
+    /// assert!(table.worst_code_error() <= 2.0 * table.worst_error() + 4.0 * f64::EPSILON);
+    /// # Ok::<(), erfc_generator::Error>(())
+    /// ```
+    pub fn worst_code_error(&self) -> f64 {
+        self.pieces.iter().map(|piece| piece.code_error).fold(0.0, f64::max)
     }
 
     /// The table as JSON text, ending in a newline.

@@ -59,6 +59,7 @@ impl Spec {
             constant_term: self.constant_term,
             pieces,
             constants: Vec::new(),
+            seal: Default::default(),
         }
     }
 

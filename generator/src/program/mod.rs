@@ -1,0 +1,8 @@
+//! The code that evaluates a table, and the proof of its error.
+
+pub mod code;
+mod index;
+pub mod plan;
+pub mod prover;
+mod recentre;
+pub mod scheme;

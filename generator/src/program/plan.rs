@@ -1,0 +1,272 @@
+//! Finds the cheapest scheme whose code is provably almost as good as the table.
+
+use std::sync::OnceLock;
+
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+use rug::Float;
+
+use crate::arithmetic::interval::Interval;
+use crate::arithmetic::real;
+use crate::arithmetic::size::Size;
+use crate::error::Result;
+use crate::expression::{Expression, parser};
+use crate::fit::piece::Piece;
+use crate::model::problem::{Problem, Weight};
+use crate::options::{ConstantTerm, FloatType, Measure};
+use crate::program::code::Program;
+use crate::program::prover::truth::{Demand, Truth};
+use crate::program::prover::{Bound, Proof, Unit};
+use crate::table::Table;
+use crate::table::proof::{CodeProof, Evaluation, Oddness, Scheme};
+
+/// How far above the best that the analysis can give a bound may stay.
+const TIGHTNESS: f64 = 1.04;
+/// By how many bits the function is known better than the code's error.
+const MODEL_BITS: f64 = 9.0;
+/// From this many ULP on, the figure is not worth the work of refining it.
+const MANY_ULP: f64 = 64.0;
+/// A table of so few pieces keeps its models from one scheme to the next.
+const KEPT_MODELS: usize = 64;
+
+impl Table {
+    /// Chooses the code, gives each piece its `code_error`, and seals the table.
+    pub(crate) fn with_proved_code(mut self, progress: &ProgressBar) -> Result<Self> {
+        let Some(expression) = &self.expression else {
+            self.seal(None);
+            return Ok(self);
+        };
+        let weight = Weight::new(self.measure, self.weight.as_deref())?;
+        let gaps = 2 + 32 / self.pieces.len();
+        let sizes = Vec::from_par_iter(
+            self.pieces.par_iter().map(|piece| sampled_size(piece, &weight, gaps)),
+        );
+        let planner = Planner {
+            table: &self,
+            function: parser::function(expression)?,
+            weight,
+            largest: sizes.iter().copied().fold(0.0, f64::max),
+            sizes,
+            truths: (0..self.pieces.len()).take(KEPT_MODELS).map(|_| OnceLock::new()).collect(),
+            progress,
+        };
+        let attempt = planner.cheapest();
+        let proof = planner.summary(&attempt);
+        for (piece, outcome) in self.pieces.iter_mut().zip(attempt.outcomes) {
+            piece.code_error = outcome.bound.error;
+            piece.proved &= outcome.is_proved;
+        }
+        self.seal(Some(proof));
+        Ok(self)
+    }
+}
+
+/// A size that w·f reaches on a piece.
+fn sampled_size(piece: &Piece, weight: &Weight, gaps: usize) -> f64 {
+    if let Weight::Reciprocal = weight {
+        return 1.0;
+    }
+    let coefficients = piece.stored().values();
+    let size_at = |x: f64| {
+        let value = real::horner(coefficients.iter(), &(Float::with_val(255, x) - piece.center));
+        match weight {
+            Weight::Given(weight) => value * weight.value(&real::exact(x), 10.0).abs().lo,
+            _ => value,
+        }
+    };
+    let sizes =
+        real::chebyshev_points([piece.lo, piece.hi], gaps).map(|x| size_at(x).to_f64().abs());
+    sizes.filter(|size| size.is_finite()).map(|size| size - piece.error).fold(0.0, f64::max)
+}
+
+/// What was proved of one piece's code.
+struct Outcome {
+    bound: Bound,
+    ulp: f64,
+    is_proved: bool,
+}
+
+struct Attempt {
+    scheme: Scheme,
+    outcomes: Vec<Outcome>,
+}
+
+impl Attempt {
+    fn worst(&self) -> f64 {
+        self.outcomes.iter().map(|outcome| outcome.bound.error).fold(0.0, f64::max)
+    }
+}
+
+struct Planner<'a> {
+    table: &'a Table,
+    function: Expression,
+    weight: Weight,
+    /// The size of w·f on each piece, and the greatest of them.
+    sizes: Vec<f64>,
+    largest: f64,
+    truths: Vec<OnceLock<Option<Truth>>>,
+    progress: &'a ProgressBar,
+}
+
+impl Planner<'_> {
+    /// If no scheme holds, this is the better of the cheapest and the dearest.
+    fn cheapest(&self) -> Attempt {
+        let oddness = self.oddness();
+        let unmirrored = oddness.map(|oddness| Oddness { is_mirrored: false, ..oddness });
+        // The two halves of a table can differ, as under a weight that is not even.
+        let mirrored = if oddness == unmirrored { None } else { self.cheapest_that_holds(oddness) };
+        mirrored.or_else(|| self.cheapest_that_holds(unmirrored)).unwrap_or_else(|| {
+            let evaluations = self.evaluations();
+            let [first, last] =
+                [evaluations[0], evaluations[evaluations.len() - 1]].map(|evaluation| {
+                    let scheme = Scheme { evaluation, oddness: unmirrored };
+                    self.attempt(scheme, &scheme.program(self.table), |_| f64::INFINITY)
+                });
+            if last.worst() < first.worst() { last } else { first }
+        })
+    }
+
+    fn cheapest_that_holds(&self, oddness: Option<Oddness>) -> Option<Attempt> {
+        let mut failure: Option<(usize, Bound)> = None;
+        for evaluation in self.evaluations() {
+            let scheme = Scheme { evaluation, oddness };
+            let program = scheme.program(self.table);
+            // Most schemes fail where the last one did, which is quick to see.
+            if let Some((index, Bound { lo, hi, .. })) = failure {
+                let limit = self.limit(index);
+                let bound = |truth: &Truth| {
+                    Proof::new(&program, truth, [lo, hi]).bound(Unit::Measure, TIGHTNESS, limit)
+                };
+                if self.with_truth(index, bound)?.error > limit {
+                    continue;
+                }
+            }
+            let attempt = self.attempt(scheme, &program, |index| self.limit(index));
+            match self.excess(&attempt) {
+                Some(index) => failure = Some((index, attempt.outcomes[index].bound)),
+                None => return Some(attempt),
+            }
+        }
+        None
+    }
+
+    fn evaluations(&self) -> Vec<Evaluation> {
+        let degree = self.table.degree;
+        let mut evaluations = vec![Evaluation::Horner, Evaluation::Recentred];
+        if self.table.float_type == FloatType::F32 {
+            evaluations.push(Evaluation::Widened);
+        } else {
+            let doubling = std::iter::successors(Some(1), |steps| Some(2 * steps));
+            evaluations
+                .extend(doubling.take_while(|&steps| steps < degree).map(Evaluation::Compensated));
+        }
+        evaluations.extend((degree > 0).then_some(Evaluation::Compensated(degree)));
+        evaluations
+    }
+
+    /// The most error that emitted code may have on a piece.
+    fn limit(&self, index: usize) -> f64 {
+        2.0 * self.table.pieces[index].error + 4.0 * self.table.float_type.epsilon() * self.largest
+    }
+
+    /// The first piece whose code is past that.
+    fn excess(&self, attempt: &Attempt) -> Option<usize> {
+        (0..attempt.outcomes.len())
+            .find(|&index| attempt.outcomes[index].bound.error > self.limit(index))
+    }
+
+    fn summary(&self, attempt: &Attempt) -> CodeProof {
+        let ulp = if self.table.measure == Measure::Relative {
+            attempt.outcomes.iter().map(|outcome| outcome.ulp).fold(0.0, f64::max)
+        } else {
+            libm::scalbn(attempt.worst(), -self.table.float_type.ulp(&real::exact(self.largest)))
+        };
+        CodeProof {
+            scheme: attempt.scheme,
+            ulp,
+            excess: self.excess(attempt).map(|index| (index, self.limit(index))),
+        }
+    }
+
+    fn attempt(
+        &self,
+        scheme: Scheme,
+        program: &Program,
+        limit: impl Fn(usize) -> f64 + Sync,
+    ) -> Attempt {
+        let (pieces, float_type) = (&self.table.pieces, self.table.float_type);
+        self.progress.inc_length(pieces.len() as u64);
+        let outcome = |(index, &Piece { lo, hi, .. }): (usize, &Piece)| {
+            // A cut belongs to the piece above it.
+            let hi = if index + 1 < pieces.len() { float_type.step(hi, -1) } else { hi };
+            let outcome = self.with_truth(index, |truth| {
+                let mut proof = Proof::new(program, truth, [lo, hi]);
+                let bound = proof.bound(Unit::Measure, TIGHTNESS, limit(index));
+                let mut ulp = libm::scalbn(bound.error, float_type.bits() as i32);
+                if truth.is_relative && ulp < MANY_ULP && bound.error <= limit(index) {
+                    ulp = ulp.min(proof.bound(Unit::Ulp, TIGHTNESS, f64::INFINITY).error);
+                }
+
+                Outcome { bound, ulp, is_proved: truth.is_proved() }
+            });
+            self.progress.inc(1);
+            let bound = Bound { error: f64::INFINITY, lo, hi };
+            outcome.unwrap_or(Outcome { bound, ulp: f64::INFINITY, is_proved: true })
+        };
+        Attempt {
+            scheme,
+            outcomes: pieces.par_iter().enumerate().with_max_len(4).map(outcome).collect(),
+        }
+    }
+
+    /// Gives nothing if the function cannot be modelled on that piece.
+    fn with_truth<T>(&self, index: usize, work: impl FnOnce(&Truth) -> T) -> Option<T> {
+        let make = || self.truth(index).ok();
+        match self.truths.get(index) {
+            Some(kept) => kept.get_or_init(make).as_ref().map(work),
+            None => make().as_ref().map(work),
+        }
+    }
+
+    fn truth(&self, index: usize) -> Result<Truth> {
+        let piece = &self.table.pieces[index];
+        let Table { float_type, degree, .. } = *self.table;
+        let problem =
+            Problem { function: &self.function, weight: &self.weight, lo: piece.lo, hi: piece.hi };
+        let error = Size::of(&real::exact(piece.error));
+        let size = if problem.is_relative() { 1.0 } else { self.sizes[index].max(piece.error) };
+        let size = Size::of(&real::exact(size.max(f64::MIN_POSITIVE)));
+        let tolerance = error.min(size).max(size >> f64::from(float_type.bits())) >> MODEL_BITS;
+        Truth::new(problem, Demand { float_type, degree, size, tolerance })
+    }
+
+    /// Whether the function looks odd, and the domain holds zero. A mistake here would cost only
+    /// accuracy, which the proof would show.
+    fn oddness(&self) -> Option<Oddness> {
+        let pieces = &self.table.pieces;
+        let (lo, hi) = (pieces[0].lo, pieces[pieces.len() - 1].hi);
+        let value = |x: f64| {
+            let x = real::exact(x);
+            self.function.expand(&x, &Interval::point(53, &x), 1, 127).at.swap_remove(0)
+        };
+        if lo > 0.0 || hi < 0.0 || !value(0.0).contains(&real::exact(0.0)) {
+            return None;
+        }
+        let mut falls = None;
+        for x in [1e-6, 0.37, 0.91].map(|share| share * hi.max(-lo)) {
+            let (right, left) = (value(x), value(-x));
+            if !right.is_finite() || !left.is_finite() || !(left + &right).may_be_zero() {
+                return None;
+            }
+            falls = falls.or((!right.may_be_zero()).then(|| right.hi < 0));
+        }
+        let is_odd_polynomial = |piece: &Piece| {
+            let mut even = piece.coefficients.iter().step_by(2).chain(&piece.constant_low);
+            self.table.constant_term != ConstantTerm::Factored
+                && piece.center == 0.0
+                && even.all(|&c| c == 0.0)
+        };
+        let is_mirrored = lo == -hi && !matches!(&pieces[..], [piece] if is_odd_polynomial(piece));
+        Some(Oddness { is_mirrored, falls: falls? })
+    }
+}

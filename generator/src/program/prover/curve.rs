@@ -1,0 +1,36 @@
+//! Bounds on a polynomial over parts of its cell.
+
+use crate::arithmetic::polynomial::Polynomial;
+use crate::program::prover::magnitude::Magnitude;
+
+/// A polynomial, ready to be bounded on parts of [−1, 1].
+pub struct Curve {
+    pub polynomial: Polynomial,
+    /// On a segment of length s, the polynomial strays from its chord by at most s² times this.
+    bend: f64,
+}
+
+impl Curve {
+    pub fn new(polynomial: Polynomial) -> Self {
+        Self { bend: polynomial.curvature() / 8.0, polynomial }
+    }
+
+    /// The values at the ends, and how far the function may be from the chord between them.
+    fn chord(&self, [from, to]: [f64; 2]) -> ([f64; 2], f64) {
+        let leeway = self.polynomial.error + (to - from) * (to - from) * self.bend;
+        ([self.polynomial.at(from), self.polynomial.at(to)], leeway * (1.0 + 8.0 * f64::EPSILON))
+    }
+
+    /// Bounds the magnitude between two values of t.
+    pub fn most(&self, ends: [f64; 2]) -> Magnitude {
+        let ([first, last], leeway) = self.chord(ends);
+        Magnitude::above(first.abs().max(last.abs()) + leeway).shifted(self.polynomial.exponent)
+    }
+
+    /// Bounds the reciprocal of the magnitude.
+    pub fn most_reciprocal(&self, ends: [f64; 2]) -> Magnitude {
+        let ([first, last], leeway) = self.chord(ends);
+        let least = if (first < 0.0) == (last < 0.0) { first.abs().min(last.abs()) } else { 0.0 };
+        Magnitude::over(least - leeway).shifted(-self.polynomial.exponent)
+    }
+}

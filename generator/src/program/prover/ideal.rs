@@ -1,0 +1,143 @@
+//! What a path would compute if nothing were rounded, and how a slip in each step would show in the
+//! result. Both are polynomials, found in multiprecision, so an error that is added back cancels.
+
+use crate::arithmetic::interval::Interval;
+use crate::arithmetic::polynomial::Polynomial;
+use crate::arithmetic::real;
+use crate::arithmetic::series::{self, Series};
+use crate::model::cell::Cell;
+use crate::program::prover::curve::Curve;
+use crate::program::prover::path::{Arithmetic, Path};
+
+/// (x − root)^`order` times a polynomial in a cell's t. With the root's factor kept apart, a value
+/// is known to the same relative accuracy however near the root x is.
+#[derive(Clone)]
+pub struct Scaled<P = Series> {
+    pub order: u32,
+    pub rest: P,
+}
+
+impl Scaled {
+    fn is_zero(&self) -> bool {
+        self.rest.iter().all(Interval::is_zero)
+    }
+
+    pub fn negated(&self) -> Self {
+        Self { order: self.order, rest: series::negate(&self.rest) }
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        let terms = if self.is_zero() || other.is_zero() { 1 } else { usize::MAX };
+        Self {
+            order: self.order + other.order,
+            rest: series::multiply(&self.rest, &other.rest, terms),
+        }
+    }
+
+    pub fn curve(&self) -> Scaled<Curve> {
+        Scaled { order: self.order, rest: Curve::new(Polynomial::enclosing(&self.rest)) }
+    }
+}
+
+/// Arithmetic on the polynomials of one cell.
+pub struct Frame {
+    precision: u32,
+    x: Series,
+    /// x − root, if there is a root.
+    distance: Option<Series>,
+}
+
+impl Frame {
+    pub fn new(cell: &Cell, root: Option<f64>, precision: u32) -> Self {
+        let precision = precision.max(cell.origin.prec());
+        let x = [&cell.origin, &cell.radius].map(|c| Interval::point(precision, c)).to_vec();
+        let distance = root.map(|root| series::add(&x, &[Interval::new(precision, -root, -root)]));
+        Self { precision, x, distance }
+    }
+
+    fn number(&self, x: f64) -> Scaled {
+        Scaled { order: 0, rest: vec![Interval::point(self.precision, &real::exact(x))] }
+    }
+
+    /// A polynomial, as a multiple of x − root if it is plainly that or its negative.
+    fn polynomial(&self, order: u32, rest: Series) -> Scaled {
+        let is_same = |a: &[Interval], b: &[Interval]| {
+            let is_equal =
+                |(a, b): (&Interval, &Interval)| a.is_point() && b.is_point() && a.lo == b.lo;
+            a.iter().zip(b).all(is_equal)
+        };
+        match &self.distance {
+            Some(distance) if rest.len() == 2 && is_same(&rest, distance) => {
+                Scaled { order: order + 1, ..self.number(1.0) }
+            }
+            Some(distance) if rest.len() == 2 && is_same(&series::negate(&rest), distance) => {
+                Scaled { order: order + 1, ..self.number(-1.0) }
+            }
+            _ => Scaled { order, rest },
+        }
+    }
+
+    pub fn add(&self, a: &Scaled, b: &Scaled) -> Scaled {
+        if a.is_zero() || b.is_zero() {
+            return if b.is_zero() { a } else { b }.clone();
+        }
+        let (low, high) = if a.order <= b.order { (a, b) } else { (b, a) };
+        let Some(distance) = self.distance.as_ref().filter(|_| low.order < high.order) else {
+            return self.polynomial(low.order, series::add(&a.rest, &b.rest));
+        };
+        let spread = |rest: Series, _| series::multiply(&rest, distance, usize::MAX);
+        let rest = (low.order..high.order).fold(high.rest.clone(), spread);
+        self.polynomial(low.order, series::add(&low.rest, &rest))
+    }
+
+    /// The value of each step.
+    pub fn values(&self, path: &Path) -> Vec<Scaled> {
+        let mut values: Vec<Scaled> = Vec::with_capacity(path.steps.len());
+        for &(step, _) in &path.steps {
+            let v = &values;
+            values.push(match step {
+                Arithmetic::Argument => self.polynomial(0, self.x.clone()),
+                Arithmetic::Number(x) => self.number(x),
+                // Ideally there is no rounding error, unless a number stands for the rounded value.
+                Arithmetic::SumError(_, _, c) | Arithmetic::ProductError(_, _, c)
+                    if !matches!(path.steps[c].0, Arithmetic::Number(_)) =>
+                {
+                    Scaled { order: v[c].order, ..self.number(0.0) }
+                }
+                _ => {
+                    let parts = step.parts();
+                    let terms = (parts.factors.map(|[a, b]| v[a].times(&v[b])).into_iter())
+                        .chain(parts.added().map(|a| v[a].clone()))
+                        .chain(parts.subtracted.map(|a| v[a].negated()));
+                    terms.reduce(|sum, term| self.add(&sum, &term)).expect("it has an operand")
+                }
+            });
+        }
+        values
+    }
+
+    /// The derivative of the result by each step, leaving out the steps that are exact.
+    ///
+    /// A step's error is linear in those of its operands, but for its own slips: its roundings, and
+    /// the product of its factors' errors. So the result's error is exactly Σ gain·slip.
+    pub fn gains(&self, path: &Path, values: &[Scaled], is_exact: &[bool]) -> Vec<Scaled> {
+        let mut gains = vec![self.number(0.0); values.len() - 1];
+        gains.push(self.number(1.0));
+        for (place, &(step, _)) in path.steps.iter().enumerate().rev() {
+            let (earlier, [gain, ..]) = gains.split_at_mut(place) else { unreachable!() };
+            let mut pass = |operand: usize, share: &dyn Fn() -> Scaled| {
+                if !is_exact[place] && !is_exact[operand] {
+                    earlier[operand] = self.add(&earlier[operand], &share());
+                }
+            };
+            let parts = step.parts();
+            parts.added().for_each(|a| pass(a, &|| gain.clone()));
+            parts.subtracted.into_iter().for_each(|a| pass(a, &|| gain.negated()));
+            if let Some([a, b]) = parts.factors {
+                pass(a, &|| gain.times(&values[b]));
+                pass(b, &|| gain.times(&values[a]));
+            }
+        }
+        gains
+    }
+}

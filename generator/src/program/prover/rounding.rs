@@ -1,0 +1,269 @@
+//! Bounds every rounding of a path, on one span of arguments.
+
+use crate::options::FloatType;
+use crate::program::code::Fusing;
+use crate::program::prover::curve::Curve;
+use crate::program::prover::ideal::Scaled;
+use crate::program::prover::magnitude::Magnitude;
+use crate::program::prover::path::{Arithmetic, Path};
+
+const ZERO: Magnitude = Magnitude::ZERO;
+/// Zero is a multiple of every power of two.
+const QUANTUM_OF_ZERO: i32 = 1 << 20;
+
+/// The arguments from `lo` to `hi`, which lie in one cell and on one side of its root.
+#[derive(Clone, Copy)]
+pub struct Span {
+    pub lo: f64,
+    pub hi: f64,
+    /// The same in the cell's t, rounded outwards.
+    pub ends: [f64; 2],
+    /// Bounds on |x − root|, and on its reciprocal.
+    pub distance: Magnitude,
+    pub nearness: Magnitude,
+}
+
+impl Span {
+    /// Turns a multiple of |x − root|^`from` into one of |x − root|^`to`.
+    #[inline]
+    pub fn rescale(&self, size: Magnitude, from: u32, to: u32) -> Magnitude {
+        match from.checked_sub(to) {
+            Some(0) => size,
+            Some(excess) => size * self.distance.powi(excess),
+            None => size * self.nearness.powi(to - from),
+        }
+    }
+}
+
+/// An error made in one step. It is at most the greater of `scaled`·|x − root|^`order` and `floor`,
+/// and it is also at most `ceiling`.
+#[derive(Clone, Copy)]
+pub struct Slip {
+    pub place: usize,
+    /// Whether this is the rounding that makes the step's result.
+    pub is_final: bool,
+    pub order: u32,
+    pub scaled: Magnitude,
+    pub floor: Magnitude,
+    pub ceiling: Magnitude,
+}
+
+/// What is known of a computed value. Magnitudes are multiples of |x − root|^`order`.
+#[derive(Clone, Copy)]
+pub struct Known {
+    order: u32,
+    size: Magnitude,
+    /// Its distance from the ideal value.
+    error: Magnitude,
+    /// log2 of a power of two that it is a multiple of.
+    quantum: i32,
+}
+
+/// The roundings of a path.
+pub struct Roundings<'a> {
+    span: &'a Span,
+    known: Vec<Known>,
+    pub slips: Vec<Slip>,
+}
+
+impl<'a> Roundings<'a> {
+    /// There are none if a step may overflow.
+    pub fn new(
+        path: &Path,
+        fusing: Fusing,
+        ideals: &[Scaled<Curve>],
+        span: &'a Span,
+    ) -> Option<Self> {
+        let steps = path.steps.len();
+        let mut all =
+            Self { span, known: Vec::with_capacity(steps), slips: Vec::with_capacity(steps) };
+        for (&(step, float_type), ideal) in path.steps.iter().zip(ideals) {
+            let (order, size) = (ideal.order, ideal.rest.most(span.ends));
+            let exact = |size, quantum| Known { order, size, error: ZERO, quantum };
+            let known = match step {
+                Arithmetic::Argument => exact(size, least_spacing(float_type, span)),
+                Arithmetic::Number(x) => exact(Magnitude::of(x), quantum(x)),
+                Arithmetic::Negate(a) => all.known[a],
+                Arithmetic::Convert(a) if float_type == FloatType::F64 => all.known[a],
+                Arithmetic::SumError(..) | Arithmetic::ProductError(..) => all.recovered(
+                    step,
+                    float_type,
+                    fusing,
+                    exact(size, float_type.least_spacing()),
+                )?,
+                _ => all.rounded(path, fusing, exact(size, QUANTUM_OF_ZERO))?,
+            };
+            all.known.push(known);
+        }
+        Some(all)
+    }
+
+    pub fn is_exact(&self, place: usize) -> bool {
+        self.known[place].error == ZERO
+    }
+
+    fn in_order(&self, known: Known, order: u32) -> Known {
+        let rescale = |size| self.span.rescale(size, known.order, order);
+        Known { order, size: rescale(known.size), error: rescale(known.error), ..known }
+    }
+
+    fn absolute(&self, known: Known) -> Magnitude {
+        self.span.rescale(known.size, known.order, 0)
+    }
+
+    fn slip(&self, order: u32, scaled: Magnitude) -> Slip {
+        let (place, ceiling) = (self.known.len(), Magnitude::INFINITE);
+        Slip { place, is_final: false, order, scaled, floor: ZERO, ceiling }
+    }
+
+    /// The most that a slip can be, as a multiple of |x − root|^`order`.
+    fn most(&self, slip: &Slip, order: u32) -> Magnitude {
+        let absolute = |size| self.span.rescale(size, 0, order);
+        let scaled = self.span.rescale(slip.scaled, slip.order, order);
+        scaled.max(absolute(slip.floor)).min(absolute(slip.ceiling))
+    }
+
+    /// The exact product of two computed values.
+    fn product(&mut self, [a, b]: [usize; 2]) -> Known {
+        let (a, b) = (self.known[a], self.known[b]);
+        let (order, both) = (a.order + b.order, a.error * b.error);
+        if both != ZERO {
+            self.slips.push(self.slip(order, both));
+        }
+        Known {
+            order,
+            size: a.size * b.size,
+            error: a.size * b.error + b.size * a.error + both,
+            quantum: (a.quantum + b.quantum).min(QUANTUM_OF_ZERO),
+        }
+    }
+
+    /// What rounding `value` can do, if it can do anything.
+    fn rounding(&self, value: Known, float_type: FloatType) -> Option<Slip> {
+        let (bits, least) = (float_type.bits() as i32, float_type.least_spacing());
+        let size = self.absolute(value);
+        let underflows = value.quantum < least;
+        if !underflows && size <= Magnitude::power_of_two(value.quantum + bits) {
+            return None;
+        }
+        let half_ulp = Magnitude::power_of_two((size.exponent() - bits).max(least - 1));
+        Some(Slip {
+            floor: if underflows { Magnitude::power_of_two(least - 1) } else { ZERO },
+            ceiling: half_ulp.min(size),
+            ..self.slip(value.order, value.size.shifted(-bits))
+        })
+    }
+
+    /// `value` after a rounding, unless that may overflow.
+    fn apply(&mut self, value: Known, slip: Option<Slip>, float_type: FloatType) -> Option<Known> {
+        let mut value = value;
+        if let Some(slip) = slip {
+            let most = self.most(&slip, value.order).min(value.size);
+            (value.size, value.error) = (value.size + most, value.error + most);
+            self.slips.push(slip);
+        }
+        value.quantum = value.quantum.max(float_type.least_spacing());
+        (self.absolute(value).exponent() < float_type.overflow_exponent()).then_some(value)
+    }
+
+    /// The next step, which is a sum, a product or both, and is ideally as large as `ideal`.
+    fn rounded(&mut self, path: &Path, fusing: Fusing, ideal: Known) -> Option<Known> {
+        let (step, float_type) = path.steps[self.known.len()];
+        let parts = step.parts();
+        let is_sum = parts.terms().next().is_some();
+        let mut terms = Vec::from_iter(parts.terms().map(|a| (self.known[a], true)));
+        if let Some(factors) = parts.factors {
+            let mut product = self.product(factors);
+            if !is_sum {
+                product = self.in_order(product, ideal.order);
+                product.size = product.size.min(ideal.size + product.error);
+            }
+            let mut slip = self.rounding(product, float_type);
+            if factors.iter().any(|&a| is_power_of_two(path.steps[a].0)) {
+                let scaled = |slip| Slip { scaled: ZERO, ..slip };
+                slip = slip.map(scaled).filter(|slip| slip.floor != ZERO);
+            }
+            if !is_sum {
+                let slip = slip.map(|slip| Slip { is_final: true, ..slip });
+                return self.apply(product, slip, float_type);
+            }
+            // A product that may be fused slips by anything from zero to its rounding.
+            let rounded =
+                self.apply(product, slip.filter(|_| fusing != Fusing::Always), float_type)?;
+            let is_machine_number = slip.is_none() || fusing == Fusing::Never;
+            terms.push((Known { quantum: product.quantum, ..rounded }, is_machine_number));
+        }
+        let mut sum = ideal;
+        for &(term, _) in &terms {
+            sum.error = sum.error + self.in_order(term, sum.order).error;
+            sum.quantum = sum.quantum.min(term.quantum);
+        }
+        sum.size = sum.size + sum.error;
+        let mut slip = self.rounding(sum, float_type).map(|slip| Slip { is_final: true, ..slip });
+        // The nearest machine number is no farther than one that is a term of the sum.
+        if let (Some(slip), &[first, second]) = (&mut slip, &terms[..]) {
+            for ((_, is_machine_number), (other, _)) in [(first, second), (second, first)] {
+                if is_machine_number {
+                    slip.scaled = slip.scaled.min(self.in_order(other, sum.order).size);
+                    slip.ceiling = slip.ceiling.min(self.absolute(other));
+                }
+            }
+        }
+        self.apply(sum, slip.filter(|slip| slip.ceiling != ZERO), float_type)
+    }
+
+    /// The next step, which recovers the rounding error of an earlier one.
+    fn recovered(
+        &mut self,
+        step: Arithmetic,
+        float_type: FloatType,
+        fusing: Fusing,
+        ideal: Known,
+    ) -> Option<Known> {
+        let (parts, least) = (step.parts(), float_type.least_spacing());
+        // The steps on the way must not overflow either.
+        let is_safe =
+            |a| self.absolute(self.known[a]).exponent() < float_type.overflow_exponent() - 1;
+        if !parts.terms().all(is_safe) {
+            return None;
+        }
+        let rounded = Known { quantum: least - 1, ..self.known[parts.subtracted?] };
+        let lost = self.rounding(rounded, float_type)?;
+        let mut size =
+            self.most(&Slip { ceiling: lost.ceiling.max(lost.floor), ..lost }, ideal.order);
+        if let Some(factors) = parts.factors {
+            let product = self.product(factors);
+            let mut slips = vec![Slip { floor: lost.floor, ..self.slip(0, ZERO) }];
+            if fusing != Fusing::Always {
+                let rate = Magnitude::of(2.0 * float_type.epsilon().powi(2));
+                let normal = Magnitude::power_of_two(float_type.least_exponent());
+                let [a, b] = factors.map(|a| self.absolute(self.known[a]));
+                slips[0].floor =
+                    Magnitude::power_of_two(least + 1) + rate * normal * (a + b + normal);
+                slips.push(self.slip(product.order, rate * product.size));
+            }
+            size = slips.iter().fold(size, |size, slip| size + self.most(slip, ideal.order));
+            self.slips.extend(slips);
+        }
+        Some(Known { size, error: size + ideal.size, ..ideal })
+    }
+}
+
+/// log2 of the spacing of the arguments nearest zero.
+fn least_spacing(float_type: FloatType, span: &Span) -> i32 {
+    let nearest = Magnitude::of(0_f64.clamp(span.lo, span.hi));
+    (nearest.exponent() + 1 - float_type.bits() as i32).max(float_type.least_spacing())
+}
+
+/// log2 of the lowest bit that is set in `x`.
+fn quantum(x: f64) -> i32 {
+    if x == 0.0 {
+        return QUANTUM_OF_ZERO;
+    }
+    let (fraction, exponent) = libm::frexp(x);
+    exponent - 53 + (fraction.to_bits() | 1 << 52).trailing_zeros() as i32
+}
+
+pub fn is_power_of_two(step: Arithmetic) -> bool {
+    matches!(step, Arithmetic::Number(x) if libm::frexp(x).0.abs() == 0.5)
+}

@@ -1,0 +1,80 @@
+//! What a table remembers of the proof of its code, so that it can be emitted without another.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::table::Table;
+
+/// How the polynomials are evaluated, from the cheapest way to the dearest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Evaluation {
+    Horner,
+    /// Horner's rule on the polynomials written about other centres.
+    Recentred,
+    /// Horner's rule in f64, for an f32 table.
+    Widened,
+    /// Horner's rule in f64, with the rounding errors of so many of its last steps added back.
+    Compensated(usize),
+}
+
+/// What the code does because the function is odd.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Oddness {
+    /// Whether it evaluates the table at |x|.
+    pub is_mirrored: bool,
+    /// Whether the function is negative just above zero.
+    pub falls: bool,
+}
+
+/// With the table, this settles the program.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scheme {
+    pub evaluation: Evaluation,
+    pub oddness: Option<Oddness>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct CodeProof {
+    pub scheme: Scheme,
+    /// The bound in units of the last place: of the true value under relative error, and otherwise
+    /// of the function's largest size in the measure.
+    pub ulp: f64,
+    /// The first piece whose `code_error` is more than emitted code may have, and that limit.
+    pub excess: Option<(usize, f64)>,
+}
+
+/// A proof, and the fingerprint of the table that it is about. It is no part of the table's value.
+#[derive(Clone, Debug, Default)]
+pub struct Seal(Option<(u64, Option<CodeProof>)>);
+
+impl PartialEq for Seal {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Table {
+    /// Marks the table's figures as proved. One of constants alone has no code.
+    pub(crate) fn seal(&mut self, code: Option<CodeProof>) {
+        self.seal = Seal(Some((self.fingerprint(), code)));
+    }
+
+    /// Whether this process proved the figures, and nothing that they rest on has changed since.
+    pub(crate) fn is_sealed(&self) -> bool {
+        self.seal.0.is_some_and(|(fingerprint, _)| fingerprint == self.fingerprint())
+    }
+
+    /// The proof of a sealed table's code.
+    pub(crate) fn code_proof(&self) -> Option<CodeProof> {
+        self.seal.0?.1
+    }
+
+    fn fingerprint(&self) -> u64 {
+        let Self { expression, float_type, measure, weight, partition, constants, .. } = self;
+        let mut hasher = DefaultHasher::new();
+        let mut add = |json: serde_json::Result<Vec<u8>>| json.ok().hash(&mut hasher);
+        add(serde_json::to_vec(&(expression, float_type, measure, weight, partition, constants)));
+        add(serde_json::to_vec(&self.constant_term));
+        self.pieces.iter().for_each(|piece| add(serde_json::to_vec(piece)));
+        hasher.finish()
+    }
+}

@@ -1,0 +1,61 @@
+//! Tables compiled in every way that their bound covers.
+
+use std::process::Command;
+
+use erfc_generator::{C_TEMPLATE, FloatType, RUST_TEMPLATE, Table};
+use libloading::Library;
+
+const RUST: &str = "clippy-driver --edition=2021 -Dwarnings -O --crate-type=cdylib";
+const C: &str = "cc -std=c99 -pedantic -Wall -Wextra -Wconversion -Wshadow -Wdouble-promotion \
+                 -Wfloat-equal -Werror -O2 -shared -fPIC";
+
+pub const BUILDS: [&str; 3] = ["Rust", "C", "fused C"];
+
+/// A library for each of [`BUILDS`], with a function for each table.
+pub struct Compiled([Library; 3]);
+
+impl Compiled {
+    /// The tables have distinct names.
+    pub fn new(tables: &[&Table]) -> Self {
+        let (mut rust, mut c) = ("#![allow(clippy::unnecessary_cast)]\n".to_owned(), String::new());
+        for (index, table) in tables.iter().enumerate() {
+            let (name, float) = (table.render("{{ identifier }}").unwrap(), table.float_type);
+            let c_float = if float == FloatType::F32 { "float" } else { "double" };
+            rust += &table.render(RUST_TEMPLATE).unwrap();
+            rust += &format!(
+                "#[no_mangle] extern \"C\" fn run{index}(x: f64) -> f64 {{ {name}(x as {float}) as f64 }}\n"
+            );
+            c += &table.render(C_TEMPLATE).unwrap();
+            c += &format!(
+                "double run{index}(double x) {{ return (double){name}(({c_float})x); }}\n"
+            );
+        }
+        let folder = tempfile::tempdir().unwrap();
+        let build = |compiler: &str, file: &str, source: &str| {
+            let (file, library) =
+                (folder.path().join(file), folder.path().join(file.to_owned() + ".so"));
+            std::fs::write(&file, source).unwrap();
+            let mut words = compiler.split_whitespace();
+            let mut command = Command::new(words.next().unwrap());
+            let built = command.args(words).arg(file).arg("-o").arg(&library).output().unwrap();
+            assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+            // SAFETY: the library runs no code of its own when it is loaded.
+            unsafe { Library::new(library) }.unwrap()
+        };
+        Self([
+            build(RUST, "tables.rs", &rust),
+            build(&format!("{C} -ffp-contract=off"), "apart.c", &c),
+            build(&format!("{C} -ffp-contract=fast -march=native"), "fused.c", &c),
+        ])
+    }
+
+    /// What each build of a table gives for `x`.
+    pub fn function(&self, index: usize) -> impl Fn(f64) -> [f64; 3] + Sync {
+        let find = |library: &Library| {
+            // SAFETY: that is the type of the functions above, and the result borrows the libraries.
+            *unsafe { library.get::<extern "C" fn(f64) -> f64>(&format!("run{index}")) }.unwrap()
+        };
+        let functions = self.0.each_ref().map(find);
+        move |x| functions.map(|function| function(x))
+    }
+}
