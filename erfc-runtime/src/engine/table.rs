@@ -220,6 +220,6 @@ impl<V: Lanes, S: Shape<Real = V::Real>> Row<V, S> {
                 }
             )*};
         }
-        read!(0 4 8 12 16 20 24 28 32);
+        read!(32 28 24 20 16 12 8 4 0);
     }
 }

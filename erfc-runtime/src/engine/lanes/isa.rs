@@ -44,8 +44,8 @@ pub(crate) trait Isa: Simd {
     /// Turns a row for each lane of `f64` into two columns. The default suits 128-bit vectors only.
     #[inline(always)]
     fn transpose_two<'a, T: Real>(self, row: impl Fn(usize) -> &'a [T; 2]) -> [Self::u8s; 2] {
-        let first = <T::Wide<Self>>::from_slice(self, row(0));
-        let (a, b) = first.interleave(<T::Wide<Self>>::from_slice(self, row(1)));
+        let first = load::<T, Self>(self, row(0));
+        let (a, b) = first.interleave(load::<T, Self>(self, row(1)));
         [a.bitcast(), b.bitcast()]
     }
 
@@ -55,7 +55,7 @@ pub(crate) trait Isa: Simd {
         let lanes = <T::Wide<Self>>::LEN;
         let load = {
             #[inline(always)]
-            |lane, at| <T::Wide<Self>>::from_slice(self, &row(lane)[at..at + lanes])
+            |lane, at| load::<T, Self>(self, &row(lane)[at..])
         };
         let ((a, b), (c, d)) = if lanes == 2 {
             (load(0, 0).interleave(load(1, 0)), load(0, 2).interleave(load(1, 2)))
@@ -66,6 +66,14 @@ pub(crate) trait Isa: Simd {
         };
         [a.bitcast(), b.bitcast(), c.bitcast(), d.bitcast()]
     }
+}
+
+/// The vector at the start of `numbers`. `from_slice` would leave a test for a null pointer.
+#[inline(always)]
+fn load<T: Real, S: Simd>(isa: S, numbers: &[T]) -> T::Wide<S> {
+    let mut vector = <T::Wide<S>>::splat(isa, 0f32.into());
+    vector.as_mut_slice().copy_from_slice(&numbers[..<T::Wide<S>>::LEN]);
+    vector
 }
 
 macro_rules! baseline {
