@@ -10,8 +10,8 @@ use super::lanes::{Isa, Lanes, Vector, prefetch};
 use super::real::Real;
 use super::{mixed, single};
 
-/// How many vectors the first step runs ahead.
-const LEAD: usize = 16;
+/// How many stages are kept, which is about how many vectors the first step runs ahead.
+const RING: usize = 16;
 
 /// Memory is asked for so many bytes ahead, while so many are left. Slices that fit in a cache only
 /// lose by it.
@@ -69,7 +69,9 @@ fn run_vectors<K: Kernel<T>, T: Real, S: Isa>(
 ) -> usize {
     let (lanes, length) = (Vector::<T, S>::LEN, output.len());
     let count = length / lanes;
-    let lead = LEAD.min(count);
+    // With 16 registers, the two steps would compete for them unless one ends before the other starts.
+    let is_first_step_first = size_of::<Vector<T, S>>() < 64;
+    let lead = RING - usize::from(is_first_step_first);
     let target = output.as_mut_ptr();
     let source = input.map_or(target.cast_const(), |input| input[..length].as_ptr());
     // Pointers let one loop serve in place or not, without bounds checks.
@@ -82,14 +84,31 @@ fn run_vectors<K: Kernel<T>, T: Real, S: Isa>(
         }
     };
 
-    let mut ring = [const { MaybeUninit::<K::Stage<Vector<T, S>>>::uninit() }; LEAD];
-    for (vector, stage) in ring[..lead].iter_mut().enumerate() {
+    let mut ring = [const { MaybeUninit::<K::Stage<Vector<T, S>>>::uninit() }; RING];
+    for (vector, stage) in ring[..lead.min(count)].iter_mut().enumerate() {
         stage.write(K::prepare(load(vector)));
     }
     let prefetch_end = count.saturating_sub(PREFETCH_WHILE / size_of::<Vector<T, S>>());
+    let look_ahead = {
+        #[inline(always)]
+        |vector: usize, stage: &mut MaybeUninit<_>| {
+            if vector + lead < count {
+                stage.write(K::prepare(load(vector + lead)));
+            } else {
+                seldom();
+            }
+            if vector < prefetch_end {
+                prefetch(source.wrapping_add(vector * lanes).wrapping_byte_add(PREFETCH_AHEAD));
+                prefetch(target.wrapping_add(vector * lanes).wrapping_byte_add(PREFETCH_AHEAD));
+            }
+        }
+    };
     let mut strays = 0;
     for vector in 0..count {
-        let (x, stage) = (load(vector), &mut ring[vector % LEAD]);
+        if is_first_step_first {
+            look_ahead(vector, &mut ring[(vector + lead) % RING]);
+        }
+        let (x, stage) = (load(vector), &mut ring[vector % RING]);
         // SAFETY: the first step has been taken for this vector, and the slices do not outlive it.
         let (y, results) = unsafe {
             (
@@ -97,14 +116,8 @@ fn run_vectors<K: Kernel<T>, T: Real, S: Isa>(
                 from_raw_parts_mut(target.add(vector * lanes), lanes),
             )
         };
-        if vector + LEAD < count {
-            stage.write(K::prepare(load(vector + LEAD)));
-        } else {
-            seldom();
-        }
-        if vector < prefetch_end {
-            prefetch(source.wrapping_add(vector * lanes).wrapping_byte_add(PREFETCH_AHEAD));
-            prefetch(results.as_ptr().wrapping_byte_add(PREFETCH_AHEAD));
+        if !is_first_step_first {
+            look_ahead(vector, stage);
         }
         if K::Rest::IS_END {
             Vector::select(K::covers(x), y, chain::<K::Rest, _>(x)).store(results);
