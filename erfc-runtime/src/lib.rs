@@ -6,6 +6,8 @@
 pub mod engine;
 
 #[macro_use]
+mod errors;
+#[macro_use]
 mod tables;
 
 mod kernels;
@@ -21,28 +23,13 @@ pub use forms::Float;
 pub mod testing {
     #[cfg(all(feature = "std", any(target_arch = "x86", target_arch = "x86_64")))]
     pub use crate::engine::hold_vector_width;
+    pub use crate::errors::MAX_ULP;
 
     /// Other targets have one vector width, and so does a build without `std`.
     #[cfg(not(all(feature = "std", any(target_arch = "x86", target_arch = "x86_64"))))]
     pub fn hold_vector_width(bits: u32) -> bool {
         bits == 128
     }
-
-    /// The stated error of the functions on the erfcx tables, in ULP, for `f32` and `f64`.
-    pub const ERFCX_MAX_ULP: [f64; 2] = [erfcx_f32!(max_ulp), erfcx_f64!(max_ulp)];
-}
-
-/// The documentation line on the error of a function that follows the erfcx tables' design.
-macro_rules! erfcx_error {
-    () => {
-        concat!(
-            "- Error: under ",
-            erfcx_f64!(max_ulp),
-            " ULP for `f64`, and under ",
-            erfcx_f32!(max_ulp),
-            " ULP for `f32`."
-        )
-    };
 }
 
 /// The documentation line on the tables that a function links.
@@ -60,7 +47,8 @@ forms::forms! {
 
     /// The complementary error function, 1 − erf(x), without cancellation.
     ///
-    /// - Error: under 1 ULP, subnormal results included. The result is always in [0, 2].
+    #[doc = error!("erfc")]
+    ///   That includes subnormal results. The result is always in [0, 2].
     /// - erfc(±0) = 1, erfc(+∞) = +0, erfc(−∞) = 2, and NaN gives NaN.
     #[doc = sizes!(erfc_f64 + erfc_tail_f64 + exp_f64, erfc_f32 + erfc_tail_f32 + exp_f32)]
     ///
@@ -71,7 +59,7 @@ forms::forms! {
 
     /// The scaled complementary error function, exp(x²) · erfc(x), without overflow in between.
     ///
-    #[doc = erfcx_error!()]
+    #[doc = error!("erfcx")]
     /// - erfcx(±0) = 1, erfcx(+∞) = +0, and NaN gives NaN. The result overflows to +∞ below about
     ///   −26.63 (`f64`) or −9.38 (`f32`).
     #[doc = sizes!(erfcx_f64 + erfc_tail_f64 + exp_f64, erfcx_f32 + erfc_tail_f32 + exp_f32)]
@@ -83,7 +71,8 @@ forms::forms! {
 
     /// The error function.
     ///
-    /// - Error: under 1 ULP. It is exactly odd, and never beyond ±1.
+    #[doc = error!("erf")]
+    ///   It is exactly odd, and never beyond ±1.
     /// - erf(±0) = ±0, erf(±∞) = ±1, and NaN gives NaN.
     #[doc = sizes!(erf_f64, erf_f32)]
     ///
@@ -94,7 +83,7 @@ forms::forms! {
 
     /// The natural logarithm of erfc(x), also where erfc(x) underflows or rounds to one.
     ///
-    /// - Error: under 1 ULP.
+    #[doc = error!("ln_erfc")]
     /// - ±0 gives +0, +∞ gives −∞, −∞ gives ln 2, and NaN gives NaN.
     #[doc = sizes!(ln_erfc_f64 + erfc_tail_f64 + log2_f64, ln_erfc_f32 + erfc_tail_f32 + log2_f32)]
     ///
@@ -105,7 +94,8 @@ forms::forms! {
 
     /// The inverse of [`erf`](fn@erf), on [−1, 1].
     ///
-    /// - Error: under 1 ULP. It is exactly odd.
+    #[doc = error!("erf_inv")]
+    ///   It is exactly odd.
     /// - ±0 gives ±0, and ±1 gives ±∞. NaN and arguments outside the domain give NaN.
     #[doc = sizes!(inverse_f64 + inverse_tail_f64 + log2_f64, inverse_f32 + inverse_tail_f32 + log2_f32)]
     ///
@@ -116,7 +106,8 @@ forms::forms! {
 
     /// The inverse of [`erfc`](fn@erfc), on [0, 2].
     ///
-    /// - Error: under 1 ULP, down to the smallest subnormal argument.
+    #[doc = error!("erfc_inv")]
+    ///   That holds down to the smallest subnormal argument.
     /// - ±0 gives +∞, 1 gives +0, and 2 gives −∞. NaN and arguments outside the domain give NaN.
     #[doc = sizes!(inverse_f64 + inverse_tail_f64 + log2_f64, inverse_f32 + inverse_tail_f32 + log2_f32)]
     ///
@@ -127,7 +118,8 @@ forms::forms! {
 
     /// The standard normal distribution function Φ(x), the probability of a value below x.
     ///
-    /// - Error: under 1 ULP, subnormal results included. The result is always in [0, 1].
+    #[doc = error!("normal_cdf")]
+    ///   That includes subnormal results. The result is always in [0, 1].
     /// - Φ(±0) = ½, Φ(−∞) = +0, Φ(+∞) = 1, and NaN gives NaN.
     #[doc = sizes!(normal_f64 + normal_tail_f64 + exp_f64, normal_f32 + normal_tail_f32 + exp_f32)]
     ///
@@ -138,7 +130,8 @@ forms::forms! {
 
     /// The standard normal survival function, 1 − Φ(x), without cancellation.
     ///
-    /// - Error: under 1 ULP. It has the same bits as [`normal_cdf`] of −x.
+    #[doc = error!("normal_sf")]
+    ///   It has the same bits as [`normal_cdf`] of −x.
     /// - ±0 gives ½, +∞ gives +0, −∞ gives 1, and NaN gives NaN.
     #[doc = sizes!(normal_f64 + normal_tail_f64 + exp_f64, normal_f32 + normal_tail_f32 + exp_f32)]
     ///
@@ -149,7 +142,8 @@ forms::forms! {
 
     /// ln Φ(x), also where Φ(x) underflows or rounds to one.
     ///
-    /// - Error: under 1 ULP, subnormal results included.
+    #[doc = error!("normal_ln_cdf")]
+    ///   That includes subnormal results.
     /// - −∞ gives −∞, +∞ gives −0, and NaN gives NaN.
     #[doc = sizes!(
         ln_normal_f64 + normal_tail_f64 + exp_f64 + log2_f64,
@@ -163,7 +157,8 @@ forms::forms! {
 
     /// The inverse of [`normal_cdf`], on [0, 1].
     ///
-    /// - Error: under 1 ULP, down to the smallest subnormal argument.
+    #[doc = error!("normal_quantile")]
+    ///   That holds down to the smallest subnormal argument.
     /// - ±0 gives −∞, ½ gives +0, and 1 gives +∞. NaN and arguments outside the domain give NaN.
     #[doc = sizes!(inverse_f64 + inverse_tail_f64 + log2_f64, inverse_f32 + inverse_tail_f32 + log2_f32)]
     ///
@@ -180,7 +175,7 @@ pub mod compact {
 
         /// The complementary error function, as erfcx(x) · exp(−x²) on the whole line.
         ///
-        #[doc = erfcx_error!()]
+        #[doc = error!("compact::erfc")]
         /// - erfc(±0) = 1, erfc(+∞) = +0, erfc(−∞) = 2, and NaN gives NaN.
         #[doc = sizes!(erfcx_f64 + exp_f64, erfcx_f32 + exp_f32)]
         ///

@@ -1,6 +1,7 @@
 //! Measures copies of the runtime that `xtask` has built as shared libraries around other tables.
 
-use std::mem::take;
+use std::collections::BTreeSet;
+use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -8,12 +9,12 @@ use fastrand::Rng;
 use indicatif::ProgressBar;
 use libloading::Library;
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::accuracy::inputs;
-use crate::accuracy::reference::par_references;
-use crate::accuracy::search::{Findings, Search};
-use crate::float::Real;
+use crate::accuracy::reference::{Reference, par_references};
+use crate::accuracy::search::{Evaluate, Findings, Search};
+use crate::float::{Real, same};
 use crate::function::Function;
 use crate::speed::timing::{Race, Run};
 use crate::speed::workload::Workload;
@@ -22,10 +23,23 @@ use crate::speed::workload::Workload;
 pub struct Options {
     #[arg(long = "type", value_parser = ["f32", "f64"])]
     float: String,
-    /// Search as thoroughly as an adoption needs: both functions on the table, with and without FMA
+    /// Search as thoroughly as an adoption needs
     #[arg(long)]
     thorough: bool,
-    libraries: Vec<PathBuf>,
+    /// Time arguments in the tail, instead of the usual ones
+    #[arg(long)]
+    tail: bool,
+    /// A JSON list of jobs
+    jobs: PathBuf,
+}
+
+#[derive(Deserialize)]
+struct Job {
+    library: PathBuf,
+    /// The JSON of the table that it was built around.
+    table: PathBuf,
+    /// What it exports, in order.
+    functions: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -35,9 +49,11 @@ struct Measured {
     worst_input: String,
     ns: f64,
     scalar_ns: f64,
+    /// A promise, other than the error, that the function breaks.
+    fault: Option<String>,
 }
 
-/// Prints a JSON list with an entry for each library.
+/// Prints a JSON list with an entry for each function of each job.
 pub fn run(options: &Options) -> Result<()> {
     let measured =
         if options.float == "f32" { measure::<f32>(options)? } else { measure::<f64>(options)? };
@@ -45,110 +61,175 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// One of the functions in `xtask/src/design/exports.rs`.
-fn export<T: Real>(
-    library: &Library,
-    name: &str,
-) -> Result<impl Fn(&[T], &mut [T]) + Sync + use<T>> {
-    // SAFETY: that file gives each of them this type. The libraries are never unloaded.
-    let call = *unsafe { library.get::<unsafe extern "C" fn(*const T, *mut T, usize)>(name) }?;
-    Ok(move |input: &[T], output: &mut [T]| {
-        // SAFETY: both slices have at least this length.
-        unsafe { call(input.as_ptr(), output.as_mut_ptr(), input.len().min(output.len())) }
-    })
+/// The type of the functions in `xtask/src/design/exports.rs`.
+type Export<T> = unsafe extern "C" fn(*const T, *mut T, usize);
+
+/// One function of one library.
+struct Subject<T> {
+    function: Function<T>,
+    /// The slice form, and a loop of scalar calls.
+    exports: [Export<T>; 2],
+    hold_vector_width: extern "C" fn(u32) -> bool,
+    /// Where it changes piece in the table under trial.
+    seams: Vec<T>,
+}
+
+fn call<T>(export: Export<T>) -> impl Fn(&[T], &mut [T]) + Sync {
+    // SAFETY: both slices have at least this length.
+    move |input, output| unsafe {
+        export(input.as_ptr(), output.as_mut_ptr(), input.len().min(output.len()))
+    }
+}
+
+fn load<T: Real>(job: &Job) -> Result<Vec<Subject<T>>> {
+    // SAFETY: a copy of the runtime runs no code when it is loaded.
+    let library = unsafe { Library::new(&job.library) }
+        .with_context(|| format!("cannot load {}", job.library.display()))?;
+    let (library, bounds) = (&*Box::leak(Box::new(library)), inputs::bounds_in(&job.table)?);
+    let subject = |(number, name): (usize, &String)| {
+        let function = Function::named(name);
+        // SAFETY: these are the exports' types, and the library is never unloaded.
+        let (exports, hold_vector_width) = unsafe {
+            let get = |form| library.get(format!("{form}_{number}").as_str()).map(|symbol| *symbol);
+            ([get("slice")?, get("scalar")?], *library.get("hold_vector_width")?)
+        };
+        let seams = inputs::at_bounds(&function, &bounds);
+        Ok(Subject { function, exports, hold_vector_width, seams })
+    };
+    job.functions.iter().enumerate().map(subject).collect()
 }
 
 fn measure<T: Real>(options: &Options) -> Result<Vec<Measured>> {
-    let load = |path: &PathBuf| {
-        // SAFETY: a copy of the runtime runs no code when it is loaded.
-        let library = unsafe { Library::new(path) }
-            .with_context(|| format!("cannot load {}", path.display()))?;
-        Ok(&*Box::leak(Box::new(library)))
-    };
-    let libraries = options.libraries.iter().map(load).collect::<Result<Vec<_>>>()?;
-    let function = Function::<T>::named("compact::erfc");
+    let jobs: Vec<Job> = serde_json::from_slice(&fs::read(&options.jobs)?)?;
+    let subjects = jobs.iter().map(load::<T>).collect::<Result<Vec<_>>>()?;
+    let subjects = Vec::from_iter(subjects.iter().flatten().enumerate());
+    let workload = if options.tail { Workload::Tail(100) } else { Workload::Usual };
 
-    let mut runs: Vec<Run<T>> = Vec::new();
-    for library in &libraries {
-        runs.push(Box::new(export(library, "erfc_slice")?));
-        runs.push(Box::new(export(library, "erfc_scalar")?));
+    // All timing comes first, because a search holds its library to narrower vectors.
+    let mut groups = Vec::new();
+    for name in BTreeSet::from_iter(jobs.iter().flat_map(|job| &job.functions)) {
+        let (places, group): (Vec<_>, Vec<_>) = subjects
+            .iter()
+            .copied()
+            .filter(|(_, subject)| subject.function.forms.name == name)
+            .unzip();
+        let exports = group.iter().flat_map(|subject| subject.exports);
+        let runs = Vec::from_iter(exports.map(|export| Box::new(call(export)) as Run<T>));
+        let mut rng = Rng::with_seed(0);
+        let times = Race::ARRAY
+            .time(&runs, |arguments| workload.fill(&group[0].function, &mut rng, arguments));
+        groups.push((places, group, times));
     }
-    let mut rng = Rng::with_seed(0);
-    let times =
-        Race::ARRAY.time(&runs, |arguments| Workload::Usual.fill(&function, &mut rng, arguments));
 
-    let errors = if options.thorough {
-        libraries.iter().map(|library| thorough::<T>(library)).collect::<Result<_>>()?
-    } else {
-        sampled(&function, &libraries)?
-    };
-    let entry = |((function, max_ulp, x), times): ((_, _, T), &[f64])| Measured {
-        function,
-        // JSON has no infinity.
-        max_ulp: f64::min(max_ulp, f64::MAX),
-        worst_input: x.hex(),
-        ns: times[0],
-        scalar_ns: times[1],
-    };
-    Ok(errors.into_iter().zip(times.chunks(2)).map(entry).collect())
-}
-
-/// A function's name, its worst error and the argument.
-type Worst<T> = (&'static str, f64, T);
-
-fn with_and_without_fma(library: &Library, mut run: impl FnMut()) -> Result<()> {
-    // SAFETY: the type is that of the export.
-    let hold = unsafe { library.get::<extern "C" fn(u32) -> bool>("hold_vector_width") }?;
-    [256, 128].into_iter().filter(|&width| hold(width)).for_each(|_| run());
-    Ok(())
-}
-
-/// Every design sees the same arguments, so their true values are found once.
-fn sampled<T: Real>(function: &Function<T>, libraries: &[&Library]) -> Result<Vec<Worst<T>>> {
-    let arguments =
-        inputs::sorted([inputs::random(function, 2_000_000, 0), inputs::edges(function)].concat());
-    let truths = par_references(function.exact, &arguments);
-    let worst = |library: &&Library| {
-        let mut results = arguments.clone();
-        let (evaluate, mut findings) = (export(library, "erfc_slice")?, Findings::default());
-        with_and_without_fma(library, || {
-            evaluate(&arguments, &mut results);
-            findings =
-                take(&mut findings).merge(Findings::judge(function, &arguments, &results, &truths));
-        })?;
-        let (error, x) = findings.worst();
-        Ok((function.forms.name, error, x))
-    };
-    libraries.par_iter().map(worst).collect()
-}
-
-fn thorough<T: Real>(library: &Library) -> Result<Worst<T>> {
-    let mut finds = Vec::new();
-    for (name, symbol) in [("compact::erfc", "erfc_slice"), ("erfcx", "erfcx_slice")] {
-        let function = &Function::<T>::named(name);
-        let search = Search {
-            function,
-            evaluate: &export(library, symbol)?,
-            progress: &ProgressBar::hidden(),
+    let mut measured = Vec::new();
+    for (places, group, times) in groups {
+        let findings = if options.thorough {
+            group.iter().map(|subject| subject.thoroughly()).collect::<Result<_>>()?
+        } else {
+            sampled(&group)
         };
-        with_and_without_fma(library, || {
-            let mut findings =
-                search
-                    .on([inputs::random(function, 4_000_000, 0), inputs::edges(function)].concat());
-            if T::NAME == "f32" {
-                // Closer to zero, both functions round to 1; further out, they do not use the table.
-                let rank = |x| T::nearest(x).rank();
-                let tiny = 2.0_f64.powi(-27);
-                for ranks in [rank(-16.0)..rank(-tiny), rank(tiny)..rank(32.0)] {
-                    findings = findings.merge(search.exhaustively(ranks));
+        for (at, findings) in findings.iter().enumerate() {
+            let (max_ulp, x) = findings.worst();
+            let entry = Measured {
+                function: group[at].function.forms.name,
+                // JSON has no infinity.
+                max_ulp: max_ulp.min(f64::MAX),
+                worst_input: x.hex(),
+                ns: times[2 * at],
+                scalar_ns: times[2 * at + 1],
+                fault: group[at].fault(findings),
+            };
+            measured.push((places[at], entry));
+        }
+    }
+    measured.sort_by_key(|&(place, _)| place);
+    Ok(measured.into_iter().map(|(_, entry)| entry).collect())
+}
+
+/// Every design of one function sees the same arguments, so their true values are found once.
+fn sampled<T: Real>(group: &[&Subject<T>]) -> Vec<Findings<T>> {
+    let function = &group[0].function;
+    let mut arguments = [inputs::random(function, 2_000_000, 0), inputs::edges(function)].concat();
+    arguments.extend(group.iter().flat_map(|subject| &subject.seams));
+    let arguments = inputs::sorted(arguments);
+    let truths = par_references(function.exact, &arguments);
+    let judge = |subject: &&Subject<T>| {
+        let mut results = arguments.clone();
+        subject.with_and_without_fma(|evaluate| {
+            evaluate(&arguments, &mut results);
+            Findings::judge(function, &arguments, &results, &truths)
+        })
+    };
+    group.par_iter().map(judge).collect()
+}
+
+impl<T: Real> Subject<T> {
+    fn with_and_without_fma(
+        &self,
+        mut search: impl FnMut(Evaluate<T>) -> Findings<T>,
+    ) -> Findings<T> {
+        let widths = [256, 128].into_iter().filter(|&width| (self.hold_vector_width)(width));
+        widths.map(|_| search(&call(self.exports[0]))).fold(Findings::default(), Findings::merge)
+    }
+
+    /// On all that the tests try, a larger sample, and every `f32` that can reach a table.
+    fn thoroughly(&self) -> Result<Findings<T>> {
+        let function = &self.function;
+        let arguments = inputs::sorted(
+            [
+                inputs::random(function, 4_000_000, 0),
+                inputs::edges(function),
+                inputs::seams(function)?,
+                self.seams.clone(),
+            ]
+            .concat(),
+        );
+        let rank = |x| T::nearest(x).rank();
+        let tiny = 2.0_f64.powi(-27);
+        let every = match function.forms.name {
+            _ if T::NAME == "f64" => [0..0, 0..0],
+            // Closer to zero these round to a constant, and further out they read no table of rows.
+            "erfc" | "compact::erfc" | "erfcx" | "normal_cdf" | "normal_sf" => {
+                [rank(-16.0)..rank(-tiny), rank(tiny)..rank(32.0)]
+            }
+            _ => [rank(f64::NEG_INFINITY)..0, 0..rank(f64::INFINITY)],
+        };
+        Ok(self.with_and_without_fma(|evaluate| {
+            let search = Search { function, evaluate, progress: &ProgressBar::hidden() };
+            let mut findings = search.on(arguments.clone());
+            for ranks in every.iter().filter(|ranks| !ranks.is_empty()) {
+                findings = findings.merge(search.exhaustively(ranks.clone()));
+            }
+            search.refine(findings)
+        }))
+    }
+
+    fn fault(&self, findings: &Findings<T>) -> Option<String> {
+        let Function { forms, exact, range: (lo, hi), .. } = self.function;
+        if findings.out_of_range > 0 {
+            return Some(format!("{} leaves [{lo}, {hi}]", forms.name));
+        }
+        if findings.wrong_way > 0 && self.function.is_monotonic_under(findings.worst().0) {
+            return Some(format!("{} is not monotonic", forms.name));
+        }
+        // The documentation gives the limits at infinity, and the values at zero that are exact.
+        let special = [0.0, -0.0, f64::INFINITY, f64::NEG_INFINITY].map(T::nearest);
+        let mut fault = None;
+        self.with_and_without_fma(|evaluate| {
+            for x in special {
+                let (right, mut found) = ([(forms.single)(x)], [x]);
+                evaluate(&[x], &mut found);
+                let is_given =
+                    x.wide().is_infinite() || Reference::direct(exact, x).error(right[0]) == 0.0;
+                if is_given && !same(&found, &right) {
+                    fault = Some(format!(
+                        "{}({x:?}) is {:?}, not {:?}",
+                        forms.name, found[0], right[0]
+                    ));
                 }
             }
-            let (error, x) = search.refine(findings).worst();
-            finds.push((name, error, x));
-        })?;
+            Findings::default()
+        });
+        fault
     }
-    finds
-        .into_iter()
-        .max_by(|a, b| a.1.total_cmp(&b.1))
-        .context("the library runs on no instruction set")
 }

@@ -45,22 +45,28 @@ impl<T: Real> Function<T> {
         Self::select(Some(name)).expect("a known name")[0]
     }
 
+    /// Whether it must never step the wrong way, if its error is this. A coarser table jumps at its seams.
+    pub fn is_monotonic_under(&self, max_ulp: f64) -> bool {
+        self.forms.name == "erfc" && max_ulp <= 1.0
+    }
+
     fn new(forms: Forms<T>) -> Self {
         const INF: f64 = f64::INFINITY;
         const BODY: (f64, f64) = (-6.0, 6.0);
-        let adopted = erfc_runtime::testing::ERFCX_MAX_ULP[usize::from(T::NAME == "f64")];
-        let (exact, max_ulp, usual, range, rises): (Exact, _, _, _, _) = match forms.name {
-            "erfc" => (exact::erfc, 1.0, BODY, (0.0, 2.0), false),
-            "compact::erfc" => (exact::erfc, adopted, BODY, (0.0, 2.0), false),
-            "erfcx" => (exact::erfcx, adopted, (0.0, 27.0), (0.0, INF), false),
-            "erf" => (exact::erf, 1.0, BODY, (-1.0, 1.0), true),
-            "ln_erfc" => (exact::ln_erfc, 1.0, BODY, (-INF, 0.7), false),
-            "erf_inv" => (exact::erf_inv, 1.0, (-1.0, 1.0), (-INF, INF), true),
-            "erfc_inv" => (exact::erfc_inv, 1.0, (0.0, 2.0), (-INF, INF), false),
-            "normal_cdf" => (exact::normal_cdf, 1.0, BODY, (0.0, 1.0), true),
-            "normal_sf" => (|x| exact::normal_cdf(&x.as_neg()), 1.0, BODY, (0.0, 1.0), false),
-            "normal_ln_cdf" => (exact::normal_ln_cdf, 1.0, BODY, (-INF, 0.0), true),
-            "normal_quantile" => (exact::normal_quantile, 1.0, (0.0, 1.0), (-INF, INF), true),
+        let stated = erfc_runtime::testing::MAX_ULP.iter().find(|(name, _)| *name == forms.name);
+        let max_ulp = stated.expect("errors.rs has a line for it").1[usize::from(T::NAME == "f64")];
+        let (exact, usual, range, rises): (Exact, _, _, _) = match forms.name {
+            "erfc" => (exact::erfc, BODY, (0.0, 2.0), false),
+            "compact::erfc" => (exact::erfc, BODY, (0.0, 2.0), false),
+            "erfcx" => (exact::erfcx, (0.0, 27.0), (0.0, INF), false),
+            "erf" => (exact::erf, BODY, (-1.0, 1.0), true),
+            "ln_erfc" => (exact::ln_erfc, BODY, (-INF, 0.7), false),
+            "erf_inv" => (exact::erf_inv, (-1.0, 1.0), (-INF, INF), true),
+            "erfc_inv" => (exact::erfc_inv, (0.0, 2.0), (-INF, INF), false),
+            "normal_cdf" => (exact::normal_cdf, BODY, (0.0, 1.0), true),
+            "normal_sf" => (|x| exact::normal_cdf(&x.as_neg()), BODY, (0.0, 1.0), false),
+            "normal_ln_cdf" => (exact::normal_ln_cdf, BODY, (-INF, 0.0), true),
+            "normal_quantile" => (exact::normal_quantile, (0.0, 1.0), (-INF, INF), true),
             name => unreachable!("{name} needs a line here"),
         };
         Self { forms, exact, max_ulp, usual, range, rises }

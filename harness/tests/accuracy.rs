@@ -30,7 +30,7 @@ fn check<T: Real>() {
             let place = format!("{} with {width} bits", function.forms.name);
             assert!(error < function.max_ulp, "{place}: {error} ULP at {}", x.hex());
             assert_eq!(findings.out_of_range, 0, "{place}");
-            if function.forms.name == "erfc" {
+            if function.is_monotonic_under(function.max_ulp) {
                 assert_eq!(findings.wrong_way, 0, "{place} rises");
             }
         }

@@ -1,4 +1,4 @@
-//! What the kernels in `erfc-runtime/src/kernels` assume of each table, beyond its layout.
+//! Which functions read each table, and what their kernels assume of it beyond its layout.
 //!
 //! A kernel takes a table's ends and lift from the table itself, so these are checks that they
 //! suffice. A table that is not named here has only its layout checked.
@@ -9,6 +9,50 @@ use anyhow::{Context, Result, bail, ensure};
 use erfc_generator::{ConstantSpec, FloatType, Partition, Spec, Table};
 
 use crate::layout::{self, ends};
+
+/// The functions that read a table of rows.
+pub struct Readers {
+    pub table: &'static str,
+    pub functions: &'static [&'static str],
+    /// Whether only arguments in their tails do.
+    pub in_tail: bool,
+}
+
+pub static READERS: [Readers; 9] = {
+    const fn new(
+        table: &'static str,
+        functions: &'static [&'static str],
+        in_tail: bool,
+    ) -> Readers {
+        Readers { table, functions, in_tail }
+    }
+    [
+        new("erf", &["erf"], false),
+        new("erfc", &["erfc"], false),
+        new("erfcx", &["compact::erfc", "erfcx"], false),
+        new("inverse", &["erf_inv", "erfc_inv", "normal_quantile"], false),
+        new("inverse_tail", &["erf_inv", "erfc_inv", "normal_quantile"], true),
+        new("ln_erfc", &["ln_erfc"], false),
+        new("ln_normal", &["normal_ln_cdf"], false),
+        new("log2", &["erf_inv", "erfc_inv", "normal_quantile", "ln_erfc", "normal_ln_cdf"], true),
+        new("normal", &["normal_cdf", "normal_sf"], false),
+    ]
+};
+
+pub fn of(name: &str) -> Option<&'static Readers> {
+    READERS.iter().find(|readers| readers.table == stem(name))
+}
+
+/// The first bound of `binade:bits` at which a table may end, if that depends on the bits.
+pub fn high_end(name: &str, float_type: FloatType, bits: u32) -> Option<String> {
+    let last = f64::from(1 - format(float_type).2);
+    let step = layout::binade_step(last, bits);
+    match stem(name) {
+        "inverse" => Some(format!("1+2^-{bits}")),
+        "inverse_tail" => Some(((last / step).ceil() * step).to_string()),
+        _ => None,
+    }
+}
 
 /// A table's name without its type.
 pub fn stem(name: &str) -> &str {

@@ -14,7 +14,7 @@ use crate::tables::{self, Built, File, GENERATED, SPECS};
 /// Fits the specs in coeffs/, and writes their JSON and the runtime's Rust
 #[derive(clap::Args)]
 pub struct Options {
-    /// A spec's name, such as erfcx_f64 [default: all]
+    /// A spec's name, such as erfc_f64 [default: all]
     table: Option<String>,
     /// Write nothing, and fail if any file is out of date
     #[arg(long, conflicts_with = "Changes")]
@@ -29,9 +29,10 @@ pub fn run(options: &Options) -> Result<()> {
     let built = if options.changes.is_empty() {
         fit_all(&names)?
     } else {
-        let adopt::Adoption { spec, built, report } = adopt::prepare(&names[0], &options.changes)?;
+        let adopt::Adoption { files: edited, built, report } =
+            adopt::prepare(&names[0], &options.changes)?;
         adopted = Some(report);
-        files.push((tables::spec_path(&names[0]), spec));
+        files.extend(edited);
         vec![built]
     };
     check_hand_overs(&built)?;

@@ -47,5 +47,4 @@ const ERFCX_OVERFLOWS: f32 = 9.492583;
 #[rustfmt::skip]
 macro_rules! erfcx_f32 {
     (bytes) => { 724 };
-    (max_ulp) => { 1.0 };
 }

@@ -47,5 +47,4 @@ const ERFCX_OVERFLOWS: f64 = 26.667752197260718;
 #[rustfmt::skip]
 macro_rules! erfcx_f64 {
     (bytes) => { 2408 };
-    (max_ulp) => { 1.0 };
 }

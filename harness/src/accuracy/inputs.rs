@@ -61,16 +61,32 @@ pub fn edges<T: Real>(function: &Function<T>) -> Vec<T> {
 
 /// Every argument at which some table changes piece, and its neighbours.
 pub fn seams<T: Real>(function: &Function<T>) -> Result<Vec<T>> {
-    let bounds = table_bounds::<T>()?;
-    let points: Vec<f64> = if function.usual.1 > 2.0 {
+    let mut bounds = table_bounds::<T>()?;
+    if function.usual.1 > 2.0 {
         // The exponential changes entry where x² or x²/2 is an odd multiple of ln 2/32.
-        let steps = (1..64 * (2 - T::MIN_EXPONENT)).map(|n| (f64::from(n) * LN_2 / 32.0).sqrt());
-        bounds.into_iter().chain(steps).flat_map(|x| [x, -x]).collect()
-    } else {
-        let masses = bounds.iter().flat_map(|&x| [x, (-x).exp2()]);
-        masses.flat_map(|p| [p, 2.0 - p, 1.0 - p, p - 1.0, p / 2.0, 1.0 - p / 2.0]).collect()
-    };
-    Ok(with_neighbours(points))
+        let steps = 1..64 * (2 - T::MIN_EXPONENT);
+        bounds.extend(steps.map(|n| (f64::from(n) * LN_2 / 32.0).sqrt()));
+    }
+    Ok(at_bounds(function, &bounds))
+}
+
+/// The arguments at which `function` would read a table at one of `bounds`, and their neighbours.
+pub fn at_bounds<T: Real>(function: &Function<T>, bounds: &[f64]) -> Vec<T> {
+    if function.usual.1 > 2.0 {
+        return with_neighbours(bounds.iter().flat_map(|&x| [x, -x]));
+    }
+    let masses = bounds.iter().flat_map(|&x| [x, (-x).exp2()]);
+    with_neighbours(masses.flat_map(|p| [p, 2.0 - p, 1.0 - p, p - 1.0, p / 2.0, 1.0 - p / 2.0]))
+}
+
+/// The pieces' ends, and the lone constants, in a table's JSON file.
+pub fn bounds_in(path: &Path) -> Result<Vec<f64>> {
+    let (table, mut bounds): (Value, _) = (serde_json::from_slice(&fs::read(path)?)?, Vec::new());
+    for (list, key) in [("pieces", "lo"), ("pieces", "hi"), ("constants", "value")] {
+        let items = table[list].as_array().into_iter().flatten();
+        bounds.extend(items.filter_map(|item| float::parse(item[key].as_str()?)));
+    }
+    Ok(bounds)
 }
 
 /// One number a line. Blank lines and `#` comments are skipped.
@@ -103,17 +119,13 @@ fn with_neighbours<T: Real>(points: impl IntoIterator<Item = f64>) -> Vec<T> {
     sorted(points.into_iter().flat_map(around).collect())
 }
 
-/// The pieces' ends, and the lone constants, of all the committed tables of this type.
+/// The bounds in all the committed tables of this type.
 fn table_bounds<T: Real>() -> Result<Vec<f64>> {
     let mut bounds = Vec::new();
     for entry in fs::read_dir(crate::root().join("coeffs"))? {
         let path = entry?.path();
         if path.to_string_lossy().ends_with(&format!("_{}.json", T::NAME)) {
-            let table: Value = serde_json::from_slice(&fs::read(&path)?)?;
-            for (list, key) in [("pieces", "lo"), ("pieces", "hi"), ("constants", "value")] {
-                let items = table[list].as_array().into_iter().flatten();
-                bounds.extend(items.filter_map(|item| float::parse(item[key].as_str()?)));
-            }
+            bounds.extend(bounds_in(&path)?);
         }
     }
     ensure!(!bounds.is_empty(), "coeffs/ holds no tables; run `cargo xtask regen-coeffs`");

@@ -1,4 +1,4 @@
-//! Builds copies of the runtime around other erfcx tables, and has the harness measure them.
+//! Builds copies of the runtime around other tables, and has the harness measure them.
 
 use std::collections::HashMap;
 use std::fs;
@@ -8,7 +8,7 @@ use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use toml_edit::{DocumentMut, value};
 
 use super::Editable;
@@ -16,52 +16,63 @@ use crate::tables::{self, Built};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Depth {
-    /// `compact::erfc` on a sample.
+    /// A sample.
     Quick,
-    /// Both functions on the table: a larger sample for `f64`, and every `f32` that matters.
+    /// A larger sample for `f64`, and every `f32` that matters.
     Thorough,
+}
+
+/// A table, and the functions to compile and measure with it.
+pub struct Job<'a> {
+    pub built: &'a Built,
+    pub functions: &'a [&'a str],
 }
 
 #[derive(Deserialize)]
 pub struct Measured {
-    /// The function with the worst error.
     pub function: String,
     pub max_ulp: f64,
     pub worst_input: String,
     pub ns: f64,
     pub scalar_ns: f64,
+    /// A promise, other than the error, that the function breaks.
+    pub fault: Option<String>,
 }
 
-/// For each table, the measurements or the compiler's complaint. Writes only below `target/`.
+/// For each job, its functions' measurements or the compiler's complaint. `spec` gives the type and
+/// the arguments to time. Writes only below `target/`.
 pub fn measure(
     spec: &Editable,
-    built: &[&Built],
+    jobs: &[Job],
     depth: Depth,
-) -> Result<Vec<Result<Measured, String>>> {
-    if built.is_empty() {
-        return Ok(Vec::new());
-    }
+) -> Result<Vec<Result<Vec<Measured>, String>>> {
     let folder = crate::root().join("target/designs");
     fs::create_dir_all(&folder)?;
     let lock = fs::File::create(folder.join("lock"))?;
     lock.lock()?;
 
-    let names: Vec<_> = (0..built.len()).map(|number| format!("design_{number}")).collect();
+    let names: Vec<_> = (0..jobs.len()).map(|number| format!("design_{number}")).collect();
     fs::copy(crate::root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
     let mut workspace: DocumentMut = tables::read(Path::new("Cargo.toml"))?.parse()?;
     workspace["workspace"]["members"] = value(toml_edit::Array::from_iter(&names));
     fs::write(folder.join("Cargo.toml"), workspace.to_string())?;
-    for (name, built) in names.iter().zip(built) {
-        copy_runtime(&folder.join(name), name, spec, built, depth)?;
+    for (name, job) in names.iter().zip(jobs) {
+        copy_runtime(&folder.join(name), name, job)?;
     }
-    let mut outcomes = build(&folder, &names)?;
-    let libraries: Vec<_> =
-        names.iter().map(|name| outcomes.remove(name).expect("each has an outcome")).collect();
+    let mut libraries = build(&folder, &names)?;
+    let orders = names.iter().zip(jobs).filter_map(|(name, job)| {
+        let (library, table) =
+            (libraries[name].as_ref().ok()?, folder.join(name).join("table.json"));
+        Some(json!({ "library": library, "table": table, "functions": job.functions }))
+    });
+    fs::write(folder.join("jobs.json"), Value::from_iter(orders).to_string())?;
 
     let _progress = crate::progress("Measuring", 1);
     let mut command = crate::harness("designs");
-    command.args(["--type", spec.float()]).args((depth == Depth::Thorough).then_some("--thorough"));
-    let output = command.args(libraries.iter().flatten()).stderr(Stdio::inherit()).output()?;
+    command.args(["--type", &spec.float.to_string()]).arg(folder.join("jobs.json"));
+    command.args((depth == Depth::Thorough).then_some("--thorough"));
+    command.args(spec.readers.in_tail.then_some("--tail"));
+    let output = command.stderr(Stdio::inherit()).output()?;
     ensure!(
         output.status.success(),
         "the harness failed; if tables are missing, run `cargo xtask regen-coeffs` first"
@@ -70,35 +81,39 @@ pub fn measure(
     for name in &names {
         fs::remove_dir_all(folder.join(name))?;
     }
-    Ok(libraries
-        .into_iter()
-        .map(|library| library.map(|_| measured.next().expect("one per library")))
-        .collect())
+    let outcome = |(name, job): (&String, &Job)| {
+        let library = libraries.remove(name).expect("each has an outcome");
+        library.map(|_| measured.by_ref().take(job.functions.len()).collect())
+    };
+    Ok(names.iter().zip(jobs).map(outcome).collect())
 }
 
 /// The search that decides whether one table may be adopted.
-pub fn measure_thoroughly(spec: &Editable, built: &Built) -> Result<Measured> {
-    measure(spec, &[built], Depth::Thorough)?.remove(0).map_err(anyhow::Error::msg)
+pub fn measure_thoroughly(spec: &Editable, built: &Built) -> Result<Vec<Measured>> {
+    let job = Job { built, functions: spec.readers.functions };
+    measure(spec, &[job], Depth::Thorough)?.remove(0).map_err(anyhow::Error::msg)
 }
 
-fn copy_runtime(to: &Path, name: &str, spec: &Editable, built: &Built, depth: Depth) -> Result<()> {
+/// A shared library compiles only what it exports.
+fn copy_runtime(to: &Path, name: &str, job: &Job) -> Result<()> {
+    let table = &job.built.table;
     dircpy::CopyBuilder::new(crate::root().join("erfc-runtime"), to).overwrite(true).run()?;
-    fs::write(to.join(format!("src/generated/{}.rs", spec.name)), &built.rust)?;
+    fs::write(to.join(format!("src/generated/{}.rs", table.name)), &job.built.rust)?;
+    fs::write(to.join("table.json"), table.to_json())?;
 
-    let library = fs::read_to_string(to.join("src/lib.rs"))?;
-    let exports = include_str!("exports.rs");
-    fs::write(
-        to.join("src/lib.rs"),
-        format!("{library}\ntype Measured = {};\n{exports}", spec.float()),
-    )?;
+    let mut library = fs::read_to_string(to.join("src/lib.rs"))?;
+    library += &format!("\ntype Measured = {};\n{}", table.float_type, include_str!("exports.rs"));
+    for (number, function) in job.functions.iter().enumerate() {
+        library += &match function.split_once("::") {
+            Some((module, function)) => format!("export!({number}, {function} in {module});\n"),
+            None => format!("export!({number}, {function});\n"),
+        };
+    }
+    fs::write(to.join("src/lib.rs"), library)?;
 
     let mut manifest: DocumentMut = fs::read_to_string(to.join("Cargo.toml"))?.parse()?;
     manifest["package"]["name"] = value(name);
     manifest["lib"]["crate-type"] = value(toml_edit::Array::from_iter(["cdylib"]));
-    manifest["features"]["thorough"] = value(toml_edit::Array::new());
-    if depth == Depth::Thorough {
-        manifest["features"]["default"] = value(toml_edit::Array::from_iter(["std", "thorough"]));
-    }
     Ok(fs::write(to.join("Cargo.toml"), manifest.to_string())?)
 }
 

@@ -1,28 +1,68 @@
-//! A design of the erfcx table: a degree, and a number of pieces per octave.
+//! A design of a table: a degree, and how finely its domain is cut.
 
 pub mod adopt;
 pub mod compile;
+pub mod stated;
+
+use std::fmt;
 
 use anyhow::{Context, Result, bail};
-use erfc_generator::{Partition, Spec};
+use erfc_generator::{FloatType, Partition, Spec, Table};
 use toml_edit::{DocumentMut, Item, Value};
 
-pub use crate::layout::MAX_DEGREE;
+use crate::readers::{self, Readers};
 use crate::tables::{self, Built};
 
 pub const MAX_PER_OCTAVE: u32 = 64;
+pub const MAX_BITS: u32 = 15;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Design {
     pub degree: u32,
-    pub per_octave: u32,
+    pub cut: Cut,
 }
 
-/// An erfcx spec, which keeps its comments and layout through edits.
-#[derive(Clone)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cut {
+    /// The K of the coarse table's `log:K`.
+    PerOctave(u32),
+    /// The BITS of a fine table's `grid:BITS` or `binade:BITS`.
+    Bits(u32),
+}
+
+impl Design {
+    /// The flags of `regen-coeffs` that ask for it.
+    pub fn flags(self) -> String {
+        match self.cut {
+            Cut::PerOctave(k) => format!("--degree {} --per-octave {k}", self.degree),
+            Cut::Bits(bits) => format!("--degree {} --bits {bits}", self.degree),
+        }
+    }
+}
+
+impl fmt::Display for Design {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "degree {}, {}", self.degree, self.cut)
+    }
+}
+
+impl fmt::Display for Cut {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::PerOctave(k) => write!(out, "K = {k}"),
+            Self::Bits(1) => write!(out, "1 bit"),
+            Self::Bits(bits) => write!(out, "{bits} bits"),
+        }
+    }
+}
+
+/// The spec of a table that has designs. It keeps its comments and layout through edits.
 pub struct Editable {
     pub name: String,
+    pub float: FloatType,
+    pub readers: &'static Readers,
     pub shipped: Design,
+    partition: Partition,
     document: DocumentMut,
 }
 
@@ -31,31 +71,84 @@ impl Editable {
         let path = tables::spec_path(name);
         let text = tables::read(&path)?;
         let spec = Spec::from_toml(&text).with_context(|| path.display().to_string())?;
-        let (Some(degree), Partition::Log(per_octave)) = (spec.degree, spec.partition) else {
+        let cut = match spec.partition {
+            Partition::Log(k) => Some(Cut::PerOctave(k)),
+            Partition::Grid(bits) | Partition::Binade(bits) => Some(Cut::Bits(bits)),
+            _ => None,
+        };
+        let (Some(degree), Some(cut)) = (spec.degree, cut) else {
             bail!(
-                "only erfcx_f64 and erfcx_f32, with a degree and a log partition, have designs; edit {} instead",
+                "only a table with a degree and a grid, binade or log partition has designs; edit {} instead",
                 path.display()
             );
         };
-        let shipped = Design { degree: degree as u32, per_octave };
-        Ok(Self { name: name.into(), shipped, document: text.parse()? })
+        Ok(Self {
+            name: name.into(),
+            float: spec.float_type,
+            readers: readers::of(name).with_context(|| {
+                format!("no function is known to read {name}; list them in xtask/src/readers.rs")
+            })?,
+            shipped: Design { degree: degree as u32, cut },
+            partition: spec.partition,
+            document: text.parse()?,
+        })
     }
 
-    pub fn float(&self) -> &str {
-        if self.name.ends_with("f32") { "f32" } else { "f64" }
+    /// Of the values given for `--bits` and `--per-octave`, the one that suits this table.
+    pub fn choose<T>(&self, bits: Option<T>, per_octave: Option<T>) -> Result<Option<T>> {
+        let (right, flag) = match (self.shipped.cut, bits, per_octave) {
+            (Cut::Bits(_), given, None) | (Cut::PerOctave(_), None, given) => return Ok(given),
+            (Cut::Bits(_), ..) => ("--bits", "--per-octave"),
+            (Cut::PerOctave(_), ..) => ("--per-octave", "--bits"),
+        };
+        bail!(
+            "{} is cut by {}, which has no {flag}; use {right}, or name another table",
+            self.name,
+            self.partition
+        )
+    }
+
+    /// This table's kind of cut, with another number.
+    pub fn cut(&self, number: u32) -> Cut {
+        match self.shipped.cut {
+            Cut::PerOctave(_) => Cut::PerOctave(number),
+            Cut::Bits(_) => Cut::Bits(number),
+        }
     }
 
     /// The table of `design`, however large its error.
     pub fn fit(&self, design: Design) -> Result<Built> {
-        let mut edited = self.clone();
-        edited.set_design(design);
-        edited.document.remove("max_error");
-        Built::from_spec(&self.name, &edited.document.to_string())
+        let mut document = self.with(design);
+        document.remove("max_error");
+        Built::from_spec(&self.name, &document.to_string())
     }
 
-    fn set_design(&mut self, design: Design) {
-        replace(&mut self.document["degree"], i64::from(design.degree));
-        replace(&mut self.document["partition"], format!("log:{}", design.per_octave));
+    /// The spec of `design`, whose fit is `table`. It refuses a coarser edit by hand.
+    ///
+    /// The text follows from the design alone, so going back restores it.
+    pub fn text(&self, design: Design, table: &Table) -> String {
+        let mut document = self.with(design);
+        let exponent = (table.worst_error().log2() + 0.1).ceil();
+        replace(&mut document["max_error"], format!("2^{exponent}"));
+        document.to_string()
+    }
+
+    fn with(&self, design: Design) -> DocumentMut {
+        let mut document = self.document.clone();
+        let partition = match (design.cut, self.partition) {
+            (Cut::PerOctave(k), _) => Partition::Log(k),
+            (Cut::Bits(bits), Partition::Grid(_)) => Partition::Grid(bits),
+            (Cut::Bits(bits), _) => Partition::Binade(bits),
+        };
+        replace(&mut document["degree"], i64::from(design.degree));
+        replace(&mut document["partition"], partition.to_string());
+        if let Partition::Binade(bits) = partition
+            && let Some(end) = readers::high_end(&self.name, self.float, bits)
+            && let Some(domain) = document["domain"].as_array_mut()
+        {
+            domain.replace(1, end);
+        }
+        document
     }
 }
 
@@ -66,4 +159,23 @@ fn replace(item: &mut Item, value: impl Into<Value>) {
         *value.decor_mut() = old.decor().clone();
     }
     *item = Item::Value(value);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn going_back_restores_every_spec() {
+        for name in tables::names(None).unwrap().iter().filter(|name| readers::of(name).is_some()) {
+            let mut spec = Editable::open(name).unwrap();
+            let table = Table::from_json(&tables::read(&tables::json_path(name)).unwrap()).unwrap();
+            let (before, mut coarse) = (spec.document.to_string(), table.clone());
+            coarse.pieces[0].error = 0.01;
+            spec.document =
+                spec.text(Design { degree: 1, cut: spec.cut(3) }, &coarse).parse().unwrap();
+            assert_ne!(spec.document.to_string(), before);
+            assert_eq!(spec.text(spec.shipped, &table), before);
+        }
+    }
 }

@@ -2,12 +2,12 @@
 
 use anyhow::{Context, Result};
 
-use super::row::{Costs, Row};
-use crate::design::{Editable, adopt, compile};
-use crate::tables::Built;
+use super::trial::{Costs, Trial, figure};
+use crate::design::stated::{self, Stated};
+use crate::design::{Design, Editable, compile};
 
 #[derive(clap::Args)]
-pub struct Limits {
+pub struct Asked {
     /// Name the fastest design whose error is under this
     #[arg(long, value_name = "ULP", value_parser = positive)]
     max_ulp: Option<f64>,
@@ -23,52 +23,99 @@ fn positive(text: &str) -> Result<f64> {
         .context("expected a number above 0, and at most 1e15")
 }
 
-pub fn recommend(spec: &Editable, shipped: &Built, rows: &[Row], limits: &Limits) -> Result<()> {
-    if limits.max_ulp.is_none() && limits.max_bytes.is_none() {
-        return Ok(());
-    }
-    let stated = adopt::stated_bound(shipped)?;
-    let (max_ulp, max_bytes) =
-        (limits.max_ulp.unwrap_or(stated), limits.max_bytes.unwrap_or(f64::INFINITY));
-    let overshoot = |costs: &Costs| (costs.ulp / max_ulp).max(costs.bytes / max_bytes);
-    let describe = |(row, costs): &(&Row, Costs)| {
-        let Costs { bytes, ulp, ns } = costs;
-        format!(
-            "degree {}, K = {} ({ulp:.2} ULP, {bytes} bytes, {ns:.2} ns)",
-            row.degree, row.per_octave
-        )
-    };
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub ulp: f64,
+    pub bytes: Option<f64>,
+}
 
-    let mut designs: Vec<_> = rows.iter().filter_map(|row| Some((row, row.costs()?))).collect();
-    designs.sort_by(|a, b| a.1.ns.total_cmp(&b.1.ns));
-    for design @ (row, _) in designs.iter().filter(|(_, costs)| overshoot(costs) <= 1.0) {
-        // The search that adoption makes, so that the command printed below will succeed.
-        let measured = compile::measure_thoroughly(spec, &spec.fit(row.design())?)?;
-        let needed = adopt::least_bound(spec.float(), &measured);
-        if needed >= max_ulp.max(1.0) {
-            println!(
-                "Passed over {}: a closer look calls for a bound of {needed:.2} ULP.",
-                describe(design)
-            );
-            continue;
+impl Asked {
+    /// The limits, if any was given.
+    pub fn limits(&self, spec: &Editable) -> Result<Option<Limits>> {
+        let (stated, mut worst) = (Stated::open(spec.float)?, 1.0_f64);
+        for function in spec.readers.functions {
+            worst = worst.max(stated.get(function)?);
         }
-        let looser = if needed < stated {
-            String::new()
-        } else {
-            format!(" --max-ulp {}", max_ulp.max(1.0))
-        };
-        println!("Fastest within the limits: {}. To adopt it:", describe(design));
-        println!(
-            "    cargo xtask regen-coeffs {} --degree {} --per-octave {}{looser}",
-            spec.name, row.degree, row.per_octave
-        );
-        return Ok(());
+        let limits = Limits { ulp: self.max_ulp.unwrap_or(worst), bytes: self.max_bytes };
+        Ok(self.max_ulp.or(self.max_bytes).map(|_| limits))
     }
-    let closest = designs.iter().min_by(|a, b| overshoot(&a.1).total_cmp(&overshoot(&b.1)));
-    let size = limits.max_bytes.map_or(String::new(), |bytes| format!(" and {bytes} bytes"));
-    println!(
-        "No design is within {max_ulp} ULP{size}. The closest is {}.",
-        describe(closest.context("every design failed")?)
-    );
-    Ok(())
+}
+
+/// The answer to the user's question.
+#[derive(Default)]
+pub struct Choice {
+    pub design: Option<Design>,
+    /// Why each faster design within the limits will not do.
+    pub passed_over: Vec<String>,
+    pub verdict: String,
+    /// What adopts the design, unless it is shipped.
+    pub command: Option<String>,
+}
+
+pub fn choose(spec: &Editable, trials: &[Trial], limits: Limits) -> Result<Choice> {
+    let overshoot = |trial: &Trial| {
+        let Costs { bytes, ulp, .. } = costs(trial);
+        (ulp / limits.ulp).max(limits.bytes.map_or(0.0, |most| bytes / most))
+    };
+    let mut open = Vec::from_iter(trials.iter().filter(|trial| trial.figures.is_ok()));
+    open.sort_by(|a, b| costs(a).ns.total_cmp(&costs(b).ns));
+    let (within, beyond): (Vec<_>, Vec<_>) = open.iter().partition(|trial| overshoot(trial) <= 1.0);
+
+    let mut choice = Choice::default();
+    for &trial in &within {
+        let verdict = format!("Fastest within the limits: {}.", describe(trial));
+        let (design, passed_over) = (Some(trial.design), choice.passed_over.clone());
+        if trial.shipped {
+            let verdict = verdict + " That is the shipped design.";
+            return Ok(Choice { design, passed_over, verdict, command: None });
+        }
+        match adoption(spec, trial, limits.ulp.max(1.0))? {
+            Ok(command) => {
+                let verdict = verdict + " To adopt it:";
+                return Ok(Choice { design, passed_over, verdict, command: Some(command) });
+            }
+            Err(reason) => {
+                choice.passed_over.push(format!("Passed over {}: {reason}.", describe(trial)))
+            }
+        }
+    }
+    let size = limits.bytes.map_or(String::new(), |bytes| format!(" and {bytes} bytes"));
+    choice.verdict = format!("No design is within {} ULP{size}.", limits.ulp);
+    if let Some(closest) =
+        beyond.into_iter().min_by(|a: &&Trial, b| overshoot(a).total_cmp(&overshoot(b)))
+    {
+        choice.verdict += &format!(" The closest is {}.", describe(closest));
+    }
+    Ok(choice)
+}
+
+/// The command that adopts a design, or why it would refuse. It makes the same search.
+fn adoption(spec: &Editable, trial: &Trial, max_ulp: f64) -> Result<Result<String, String>> {
+    if let Some(fault) = trial.figures.as_ref().ok().and_then(|figures| figures.fault()) {
+        return Ok(Err(fault.into()));
+    }
+    let (stated, mut limit) = (Stated::open(spec.float)?, String::new());
+    for found in compile::measure_thoroughly(spec, &spec.fit(trial.design)?)? {
+        let least = stated::least(spec.float, &found);
+        if let Some(fault) = found.fault {
+            return Ok(Err(fault));
+        } else if least >= max_ulp {
+            return Ok(Err(format!(
+                "a closer look at {} calls for a bound of {least:.2} ULP",
+                found.function
+            )));
+        } else if least >= stated.get(&found.function)? {
+            limit = format!(" --max-ulp {max_ulp}");
+        }
+    }
+    Ok(Ok(format!("cargo xtask regen-coeffs {} {}{limit}", spec.name, trial.design.flags())))
+}
+
+fn costs(trial: &Trial) -> Costs {
+    trial.costs().expect("failed designs are left out")
+}
+
+fn describe(trial: &Trial) -> String {
+    let Costs { bytes, ulp, ns } = costs(trial);
+    format!("{} ({} ULP, {bytes} bytes, {ns:.2} ns)", trial.design, figure(ulp))
 }

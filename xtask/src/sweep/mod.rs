@@ -1,36 +1,48 @@
 //! `cargo xtask sweep`.
 
+mod candidates;
 mod choice;
 mod page;
-mod row;
+mod plot;
+mod trial;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use erfc_generator::write_atomically;
-use rayon::prelude::*;
 
-use crate::design::compile::{self, Depth};
-use crate::design::{Design, Editable, MAX_DEGREE, MAX_PER_OCTAVE};
-use row::Row;
+use crate::design::compile::{self, Depth, Job};
+use crate::design::{Cut, Editable, MAX_BITS, MAX_PER_OCTAVE};
+use crate::layout::MAX_DEGREE;
+use crate::readers::READERS;
+use page::Page;
+use trial::{Figures, Trial};
 
-/// Fits the erfcx table for many designs, compiles compact::erfc with each, and measures it
+/// Fits a table for many designs, compiles the functions that read it with each, and measures them
 #[derive(clap::Args)]
 pub struct Options {
-    /// Numbers and ranges, with both ends included [default: 6..14 for f64, 2..10 for f32]
+    /// A table, such as erfc_f64 or normal_f32 [default: erfcx, measuring compact::erfc alone]
+    table: Option<String>,
+    /// Numbers and ranges, with both ends included [default: for erfcx, 6..14 for f64 and 2..10 for
+    /// f32; for a fine table, those that come near the error wanted]
     #[arg(long, value_name = "LIST", value_parser = |text: &str| List::parse(text, MAX_DEGREE))]
     degree: Option<List>,
-    /// The K of the bounds 2^(n/K) - 1: numbers and ranges from 1 to 64
-    #[arg(long, value_name = "LIST", default_value = "1,2,4,8,16", value_parser = |text: &str| List::parse(text, MAX_PER_OCTAVE))]
-    per_octave: List,
-    #[arg(long = "type", value_name = "TYPE", default_value = "f64", value_parser = ["f32", "f64"])]
-    float: String,
+    /// For a fine table, the B of its 2^B pieces for each unit or binade [default: from three below
+    /// the shipped one to one above]
+    #[arg(long, value_name = "LIST", value_parser = |text: &str| List::parse(text, MAX_BITS))]
+    bits: Option<List>,
+    /// For erfcx, the K of the bounds 2^(n/K) - 1, from 1 to 64 [default: 1,2,4,8,16]
+    #[arg(long, value_name = "LIST", value_parser = |text: &str| List::parse(text, MAX_PER_OCTAVE))]
+    per_octave: Option<List>,
+    /// The type, unless the table's name gives it [default: f64]
+    #[arg(long = "type", value_name = "TYPE", value_parser = ["f32", "f64"])]
+    float: Option<String>,
     /// Where to write sweep.json, .csv, .html and .svg [default: target/sweep]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    limits: choice::Limits,
+    asked: choice::Asked,
 }
 
 #[derive(Clone)]
@@ -54,47 +66,121 @@ impl List {
         numbers.dedup();
         Ok(Self(numbers))
     }
+
+    fn numbers(&self) -> &[u32] {
+        &self.0
+    }
+}
+
+impl Options {
+    fn table_name(&self) -> Result<String> {
+        let table = self.table.as_deref().unwrap_or("erfcx").to_ascii_lowercase();
+        let (stem, float) = match (table.rsplit_once('_'), self.float.as_deref()) {
+            (Some((stem, named @ ("f32" | "f64"))), float) => {
+                ensure!(
+                    float.is_none_or(|float| float == named),
+                    "{table} is of type {named}; leave out --type"
+                );
+                (stem, named)
+            }
+            (_, float) => (&*table, float.unwrap_or("f64")),
+        };
+        if READERS.iter().all(|readers| readers.table != stem) {
+            let list = READERS.each_ref().map(|readers| {
+                format!("\n    {}_{float}, for {}", readers.table, readers.functions.join(", "))
+            });
+            bail!("{table:?} is not a table that has designs; choose from{}", list.concat());
+        }
+        Ok(format!("{stem}_{float}"))
+    }
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let spec = Editable::open(&format!("erfcx_{}", options.float))?;
+    let spec = Editable::open(&options.table_name()?)?;
+    let cuts = spec.choose(options.bits.as_ref(), options.per_octave.as_ref())?.map(List::numbers);
+    let degrees = options.degree.as_ref().map(List::numbers);
+    let functions = spec.readers.functions;
+    let functions = if options.table.is_some() { functions } else { &functions[..1] };
+    let limits = options.asked.limits(&spec)?;
     let out = options.out.clone().unwrap_or(crate::root().join("target/sweep"));
     fs::create_dir_all(&out).with_context(|| format!("cannot create {}", out.display()))?;
-    let usual = List(if options.float == "f32" { 2..=10 } else { 6..=14 }.collect());
-    let degrees = &options.degree.as_ref().unwrap_or(&usual).0;
-    let with_degrees =
-        |&per_octave| degrees.iter().map(move |&degree| Design { degree, per_octave });
-    let designs: Vec<_> = options.per_octave.0.iter().flat_map(with_degrees).collect();
 
-    let progress = crate::progress("Fitting", designs.len());
-    let fits: Vec<_> =
-        designs.par_iter().map(|&design| spec.fit(design)).inspect(|_| progress.inc(1)).collect();
-    drop(progress);
-    let mut measured =
-        compile::measure(&spec, &Vec::from_iter(fits.iter().flatten()), Depth::Quick)?.into_iter();
-    let mut rows = Vec::new();
-    for (&design, fit) in designs.iter().zip(&fits) {
-        let outcome = fit.as_ref().map_err(|error| format!("{error:#}"));
-        let outcome = outcome.and_then(|built| Ok((built, measured.next().expect("one per fit")?)));
-        rows.push(Row::new(design, design == spec.shipped, outcome));
-    }
-    row::mark_front(&mut rows);
-
+    // The shipped design, and the default erfc beside the compact one, are measured for comparison.
     let shipped = spec.fit(spec.shipped)?;
+    let default = match spec.shipped.cut {
+        Cut::PerOctave(_) => {
+            let fast = Editable::open(&format!("erfc_{}", spec.float))?;
+            Some(fast.fit(fast.shipped)?)
+        }
+        Cut::Bits(_) => None,
+    };
+    let fits = candidates::fit(&spec, cuts, degrees, limits.map_or(1.0, |limits| limits.ulp));
+    let is_shipped_listed = fits.iter().any(|(design, _)| *design == spec.shipped);
+    let tables =
+        fits.iter().flat_map(|(_, fit)| fit).chain((!is_shipped_listed).then_some(&shipped));
+    let mut jobs = Vec::from_iter(tables.map(|built| Job { built, functions }));
+    jobs.extend(default.iter().map(|built| Job { built, functions: &["erfc"] }));
+
+    let outcomes = compile::measure(&spec, &jobs, Depth::Quick)?;
+    let mut figures = jobs.iter().zip(outcomes).map(|(Job { built, .. }, outcome)| {
+        Ok(Figures { bytes: built.bytes(), error: built.table.worst_error(), functions: outcome? })
+    });
+    let mut next = || figures.next().expect("one for each job");
+    let trial =
+        |design, figures| Trial { design, figures, shipped: design == spec.shipped, pareto: false };
+    let mut trials = Vec::from_iter(fits.iter().map(|(design, fit)| {
+        trial(*design, fit.as_ref().map_err(|error| format!("{error:#}")).and_then(|_| next()))
+    }));
+    trial::mark_front(&mut trials);
+    let unlisted = (!is_shipped_listed).then(|| trial(spec.shipped, next()));
+    let default = default.as_ref().and_then(|_| next().ok());
+
+    let rows = Vec::from_iter(trials.iter().flat_map(Trial::rows));
+    let method = method(&spec, functions);
+    let header = trial::header(spec.shipped.cut);
+    println!("{}\n{method}", crate::table(&header).add_rows(rows.iter().map(trial::Row::cells)));
     let mut csv = csv::Writer::from_writer(Vec::new());
     rows.iter().try_for_each(|row| csv.serialize(row))?;
-    for (file, text) in [
-        ("sweep.json", serde_json::to_string_pretty(&rows)? + "\n"),
-        ("sweep.csv", String::from_utf8(csv.into_inner()?)?),
-        ("sweep.html", page::html(&options.float, &rows, &shipped.table)?),
-        ("sweep.svg", page::speed_against_accuracy(&rows)?),
-    ] {
-        let path = out.join(file);
-        write_atomically(&path, &text)
-            .with_context(|| format!("cannot write {}", path.display()))?;
-    }
-    println!("{}", crate::table(&row::HEADER).add_rows(rows.iter().map(Row::cells)));
-    println!("{}", row::METHOD);
+    write(&out.join("sweep.json"), &(serde_json::to_string_pretty(&rows)? + "\n"))?;
+    write(&out.join("sweep.csv"), &String::from_utf8(csv.into_inner()?)?)?;
+
+    ensure!(trials.iter().any(|trial| trial.figures.is_ok()), "every design failed; see the notes");
+    let choice = limits.map(|limits| choice::choose(&spec, &trials, limits)).transpose()?;
+    let mut shown = Vec::from_iter(trials.iter().chain(&unlisted));
+    shown.sort_by_key(|trial| (trial.design.cut, trial.design.degree));
+    let page = Page {
+        spec: &spec,
+        functions,
+        trials: &shown,
+        default: default.as_ref(),
+        limits,
+        choice: choice.as_ref(),
+        method: &method,
+    };
+    write(&out.join("sweep.html"), &page.html(&shipped.table)?)?;
+    write(&out.join("sweep.svg"), &page.speed_against_accuracy()?)?;
     println!("Wrote sweep.html, .json, .csv and .svg to {}", out.display());
-    choice::recommend(&spec, &shipped, &rows, &options.limits)
+    if let Some(choice) = &choice {
+        choice.passed_over.iter().chain([&choice.verdict]).for_each(|line| println!("{line}"));
+        choice.command.iter().for_each(|command| println!("    {command}"));
+    }
+    Ok(())
+}
+
+fn method(spec: &Editable, functions: &[&str]) -> String {
+    let arguments = if spec.readers.in_tail { "in its tail" } else { "from its usual range" };
+    let several = if functions.len() > 1 {
+        " A design counts with the worst error and the mean time of its functions."
+    } else {
+        ""
+    };
+    format!(
+        "ULP is a function's sampled worst, with and without FMA. ns is the median per element, on \
+         4,096 arguments {arguments}.{several} No other design matches one on the front in all of \
+         bytes, ULP and slice ns."
+    )
+}
+
+fn write(path: &Path, text: &str) -> Result<()> {
+    write_atomically(path, text).with_context(|| format!("cannot write {}", path.display()))
 }

@@ -1,109 +1,155 @@
 //! The sweep's plots, and the page that holds them.
 
-use std::ops::Range;
-
 use anyhow::Result;
 use erfc_generator::Table;
-use plotters::prelude::*;
+use serde_json::json;
 
-use super::row::{self, Row};
+use super::choice::{Choice, Limits};
+use super::plot::{Axis, Line, Mark, Plot};
+use super::trial::{self, Figures, Trial, figure};
+use crate::design::{Design, Editable};
 
-const COLOURS: [RGBColor; 6] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(230, 159, 0),
-    RGBColor(86, 180, 233),
-];
+/// The plots of costs leave out designs whose error is so many times the limit.
+const HOPELESS: f64 = 1000.0;
 
-const ULP_AXIS: &str = "log2 of the sampled worst error in ULP";
-
-pub fn html(float: &str, rows: &[Row], shipped: &Table) -> Result<String> {
-    let plots = [
-        plot(
-            rows,
-            ["Error against degree", "degree", "log2 of the proved relative error"],
-            |row| Some((row.degree.into(), row.error?.log2())),
-        )?,
-        speed_against_accuracy(rows)?,
-        plot(rows, ["Size against accuracy", ULP_AXIS, "table bytes"], |row| {
-            Some((row.max_ulp?.log2(), row.bytes? as f64))
-        })?,
-        shipped.plot()?,
-    ];
-    let context = serde_json::json!({
-        "type": float,
-        "plots": plots,
-        "method": row::METHOD,
-        "header": row::HEADER,
-        "rows": Vec::from_iter(rows.iter().map(Row::cells)),
-    });
-    let template = include_str!("../../../templates/sweep.html.tera");
-    Ok(tera::Tera::one_off(template, &tera::Context::from_serialize(&context)?, true)?)
+pub struct Page<'a> {
+    pub spec: &'a Editable,
+    pub functions: &'a [&'a str],
+    /// In order of cut and degree, with the shipped design among them.
+    pub trials: &'a [&'a Trial],
+    /// The default `erfc`, if the table is the compact one's.
+    pub default: Option<&'a Figures>,
+    pub limits: Option<Limits>,
+    pub choice: Option<&'a Choice>,
+    pub method: &'a str,
 }
 
-pub fn speed_against_accuracy(rows: &[Row]) -> Result<String> {
-    plot(rows, ["Speed against accuracy", ULP_AXIS, "ns per element of a slice"], |row| {
-        Some((row.max_ulp?.log2(), row.ns?))
-    })
+/// What an axis can show.
+#[derive(Clone, Copy, PartialEq)]
+enum Quantity {
+    Ulp,
+    Size,
+    Time,
+    Degree,
+    Error,
 }
 
-/// A line for each K, through its degrees.
-fn plot(
-    rows: &[Row],
-    [title, across, up]: [&str; 3],
-    point: fn(&Row) -> Option<(f64, f64)>,
-) -> Result<String> {
-    let mut svg = String::new();
-    let area = SVGBackend::with_string(&mut svg, (960, 540)).into_drawing_area();
-    area.fill(&WHITE)?;
-    let (xs, ys): (Vec<_>, Vec<_>) = rows.iter().filter_map(point).unzip();
-    let mut chart = ChartBuilder::on(&area)
-        .caption(title, ("sans-serif", 24))
-        .margin(20)
-        .x_label_area_size(50)
-        .y_label_area_size(80)
-        .build_cartesian_2d(span(&xs, 0.22), span(&ys, 0.05))?;
-    chart
-        .configure_mesh()
-        .max_light_lines(0)
-        .label_style(("sans-serif", 18))
-        .x_desc(across)
-        .y_desc(up)
-        .draw()?;
+use Quantity::{Degree, Error, Size, Time, Ulp};
 
-    for (line, colour) in
-        rows.chunk_by(|a, b| a.per_octave == b.per_octave).zip(COLOURS.iter().cycle())
-    {
-        chart
-            .draw_series(LineSeries::new(line.iter().filter_map(point), colour.stroke_width(2)))?
-            .label(format!("K = {}", line[0].per_octave))
-            .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], colour.stroke_width(3)));
-        let dot = |row: &Row| {
-            Some(Circle::new(point(row)?, 4, ShapeStyle { filled: row.pareto, ..colour.into() }))
-        };
-        chart.draw_series(line.iter().filter_map(dot))?;
+impl Page<'_> {
+    pub fn html(&self, shipped: &Table) -> Result<String> {
+        let plots = [
+            self.speed_against_accuracy()?,
+            self.plot("Size against speed", [Size, Time])?,
+            self.plot("Size against accuracy", [Ulp, Size])?,
+            self.plot("Error against degree", [Degree, Error])?,
+        ];
+        let compared = self.named().map(|(name, _, design, figures)| {
+            let costs = figures.costs();
+            let design =
+                design.map_or(format!("erfc_{}", self.spec.float), |design| design.to_string());
+            [name.into(), design, costs.bytes.to_string(), figure(costs.ulp), figure(costs.ns)]
+        });
+        let rows = self.trials.iter().flat_map(|trial| {
+            let class = match trial.costs().zip(self.limits) {
+                _ if Some(trial.design) == self.chosen() => "chosen",
+                _ if trial.shipped => "shipped",
+                Some((costs, Limits { ulp, bytes }))
+                    if costs.ulp > ulp || bytes.is_some_and(|most| costs.bytes > most) =>
+                {
+                    "beyond"
+                }
+                _ => "",
+            };
+            trial.rows().into_iter().map(move |row| json!({ "class": class, "cells": row.cells() }))
+        });
+        let context = json!({
+            "table": self.spec.name,
+            "functions": self.functions,
+            "max_ulp": self.limits.map(|limits| limits.ulp.to_string()),
+            "max_bytes": self.limits.and_then(|limits| limits.bytes).map(|bytes| bytes.to_string()),
+            "verdict": self.choice.map(|choice| &choice.verdict),
+            "is_answered": self.chosen().is_some(),
+            "command": self.choice.map(|choice| &choice.command),
+            "passed_over": self.choice.map_or(&[][..], |choice| &choice.passed_over),
+            "compared": Vec::from_iter(compared),
+            "plots": plots,
+            "hopeless": figure(self.hopeless()).trim_end_matches(".00"),
+            "shipped_plot": shipped.plot()?,
+            "method": self.method,
+            "header": trial::header(self.spec.shipped.cut),
+            "rows": Vec::from_iter(rows),
+        });
+        let template = include_str!("../../../templates/sweep.html.tera");
+        Ok(tera::Tera::one_off(template, &tera::Context::from_serialize(&context)?, true)?)
     }
-    let shipped = rows.iter().filter(|row| row.shipped).filter_map(point);
-    chart
-        .draw_series(shipped.map(|at| Circle::new(at, 9, BLACK.stroke_width(2))))?
-        .label("shipped")
-        .legend(|(x, y)| Circle::new((x + 10, y), 7, BLACK.stroke_width(2)));
-    let mut legend = chart.configure_series_labels();
-    legend
-        .position(SeriesLabelPosition::UpperRight)
-        .background_style(WHITE)
-        .label_font(("sans-serif", 18))
-        .draw()?;
-    area.present()?;
-    drop((chart, area));
-    Ok(svg)
-}
 
-/// A range around the values, with this fraction of room above them.
-fn span(values: &[f64], room: f64) -> Range<f64> {
-    let ends = [f64::min, f64::max].map(|pick| values.iter().copied().reduce(pick).unwrap_or(0.0));
-    let width = (ends[1] - ends[0]).max(0.1);
-    ends[0] - 0.05 * width..ends[1] + room * width
+    pub fn speed_against_accuracy(&self) -> Result<String> {
+        self.plot("Speed against accuracy", [Ulp, Time])
+    }
+
+    fn chosen(&self) -> Option<Design> {
+        self.choice?.design
+    }
+
+    fn hopeless(&self) -> f64 {
+        let best = self.trials.iter().filter_map(|trial| Some(trial.costs()?.ulp)).reduce(f64::min);
+        HOPELESS * self.limits.map_or(1.0, |limits| limits.ulp).max(best.unwrap_or(1.0)).max(1.0)
+    }
+
+    /// The designs that the page compares.
+    fn named(&self) -> impl Iterator<Item = (&'static str, Mark, Option<Design>, &Figures)> {
+        let own = |name, mark, design: Option<Design>| {
+            let trial = self.trials.iter().find(|trial| Some(trial.design) == design)?;
+            Some((name, mark, design, trial.figures.as_ref().ok()?))
+        };
+        let (chosen, shipped) = (self.chosen(), Some(self.spec.shipped));
+        let name = if chosen == shipped { "shipped, recommended" } else { "shipped" };
+        [
+            own("recommended", Mark::Square, chosen.filter(|_| chosen != shipped)),
+            own(name, Mark::Ring, shipped),
+            self.default.map(|figures| ("default erfc", Mark::Cross, None, figures)),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    fn plot(&self, title: &str, quantities: [Quantity; 2]) -> Result<String> {
+        let hopeless = if quantities.contains(&Degree) { f64::INFINITY } else { self.hopeless() };
+        let point = |design: Option<Design>, figures: &Figures| {
+            let costs = figures.costs();
+            let [x, y] = quantities.map(|quantity| match quantity {
+                Ulp => Some(costs.ulp),
+                Size => Some(costs.bytes / 1000.0),
+                Time => Some(costs.ns),
+                Degree => design.map(|design| design.degree.into()),
+                Error => Some(figures.error.log2()),
+            });
+            x.zip(y).filter(|_| costs.ulp <= hopeless)
+        };
+        let axes = quantities.map(|quantity| {
+            let (title, is_logarithmic, limit) = match quantity {
+                Ulp => ("worst error found, ULP", true, self.limits.map(|limits| limits.ulp)),
+                Size => {
+                    ("table, kB", true, self.limits.and_then(|limits| Some(limits.bytes? / 1000.0)))
+                }
+                Time => ("ns per element of a slice", false, None),
+                Degree => ("degree", false, None),
+                Error => ("log2 of the table's proved error", false, None),
+            };
+            Axis { title, is_logarithmic, limit }
+        });
+        let dot = |trial: &&Trial| {
+            let at = point(Some(trial.design), trial.figures.as_ref().ok()?)?;
+            Some((at, trial.design.degree.to_string(), trial.pareto))
+        };
+        let lines = self.trials.chunk_by(|a, b| a.design.cut == b.design.cut).map(|line| Line {
+            name: line[0].design.cut.to_string(),
+            dots: line.iter().filter_map(dot).collect(),
+        });
+        let marks = self.named().filter_map(|(name, mark, design, figures)| {
+            Some((point(design, figures)?, mark, name))
+        });
+        Plot { title, axes, lines: lines.collect(), marks: marks.collect() }.svg()
+    }
 }

@@ -1,6 +1,9 @@
 use serde_json::Value;
 
-use crate::scratch::Scratch;
+use crate::scratch::{ERRORS, Scratch};
+
+/// The functions on the erfcx table.
+const COARSE: [&str; 2] = ["compact::erfc", "erfcx"];
 
 /// One test, so that its steps share one build of the harness's dependencies.
 #[test]
@@ -8,6 +11,7 @@ fn designs_are_swept_refused_and_adopted() {
     let scratch = Scratch::new("designs");
     let before = scratch.tables();
     sweep(&scratch);
+    a_fine_table_goes_from_question_to_adoption_and_back(&scratch);
     let error =
         scratch.xtask("regen-coeffs erfcx_f64 --degree 6 --per-octave 8 --max-ulp 1").unwrap_err();
     assert!(error.contains("ULP at") && error.contains("--max-ulp"), "{error}");
@@ -22,14 +26,17 @@ fn designs_are_swept_refused_and_adopted() {
     assert!(
         scratch.read("coeffs/erfcx_f64.toml").contains("# beside\n# above\npartition = \"log:3\"")
     );
-    assert!(worst_error(&scratch, "f64") < 1.5);
-    assert!(worst_error(&scratch, "f32") < 1.0);
+    assert!(worst_error(&scratch, &COARSE, "f64") < 1.5);
+    assert!(worst_error(&scratch, &COARSE, "f32") < 1.0);
 
     scratch.xtask("regen-coeffs erfcx_f64 --degree 7 --per-octave 16 --max-ulp 40").unwrap();
-    assert!(
-        scratch.read("erfc-runtime/src/generated/erfcx_f64.rs").contains("(max_ulp) => { 40.0 }")
-    );
-    assert!((2.0..40.0).contains(&worst_error(&scratch, "f64")));
+    for function in COARSE {
+        assert!((2.0..stated(&scratch, function)).contains(&worst_error(
+            &scratch,
+            &[function],
+            "f64"
+        )));
+    }
     scratch.xtask("regen-coeffs erfcx_f64 --check").unwrap();
 }
 
@@ -47,15 +54,50 @@ fn sweep(scratch: &Scratch) {
     assert_eq!(column("bytes"), [20.0 * 8.0 * 8.0, 20.0 * 16.0 * 8.0]);
     assert!(column("max_ulp")[0] > 1e6 && column("max_ulp")[1] < 1.0);
     assert_eq!(scratch.read("found/sweep.csv").lines().count(), 3);
-    assert_eq!(scratch.read("found/sweep.html").matches("<svg").count(), 4);
+    let page = scratch.read("found/sweep.html");
+    assert_eq!(page.matches("<svg").count(), 5);
+    assert!(page.contains("<td>shipped</td><td>degree 12, K = 4</td><td>2400</td>"));
+    assert!(page.contains("<td>default erfc</td><td>erfc_f64</td><td>49216</td>"));
 }
 
-/// Of both functions on the table, against MPFR, on each instruction set that this processor has.
-fn worst_error(scratch: &Scratch, float: &str) -> f64 {
+fn a_fine_table_goes_from_question_to_adoption_and_back(scratch: &Scratch) {
+    const FUNCTIONS: [&str; 2] = ["normal_cdf", "normal_sf"];
+    let before = scratch.tables();
+    let printed =
+        scratch.xtask("sweep normal_f64 --degree 6,8 --bits 4 --max-ulp 30 --out found").unwrap();
+    let rows: Vec<Value> = serde_json::from_str(&scratch.read("found/sweep.json")).unwrap();
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| &row["function"])), [FUNCTIONS; 2].concat());
+    assert!(rows[2]["bits"] == 4 && rows[2]["bytes"] == 137 * 9 * 8);
+    let (command, page) = (
+        "regen-coeffs normal_f64 --degree 8 --bits 4 --max-ulp 30",
+        scratch.read("found/sweep.html"),
+    );
+    assert!(printed.contains(command) && page.contains(command), "{printed}");
+    assert!(page.contains("under 30 ULP") && page.contains("Size against speed"));
+
+    scratch.xtask(command).unwrap();
+    for function in FUNCTIONS {
+        let (found, stated) = (worst_error(scratch, &[function], "f64"), stated(scratch, function));
+        assert!(found < stated && stated < 1.5 * found, "{function}: {found} and {stated}");
+    }
+    assert_eq!(stated(scratch, "erfc"), 1.0);
+    scratch.xtask("regen-coeffs normal_f64 --degree 7 --bits 6").unwrap();
+    assert!(scratch.tables() == before);
+}
+
+/// The error that the documentation and the tests take for the `f64` function.
+fn stated(scratch: &Scratch, function: &str) -> f64 {
+    let errors = scratch.read(ERRORS);
+    let (_, rest) = errors.split_once(&format!("\"{function}\": f64 ")).unwrap();
+    rest.split_once(',').unwrap().0.parse().unwrap()
+}
+
+/// Against MPFR, on each instruction set that this processor has.
+fn worst_error(scratch: &Scratch, functions: &[&str], float: &str) -> f64 {
     let arguments = (-9000..9000).map(|step| format!("{}\n", f64::from(step) / 281.0));
     std::fs::write(scratch.0.join("arguments.txt"), String::from_iter(arguments)).unwrap();
     let mut errors = Vec::new();
-    for function in ["compact::erfc", "erfcx"] {
+    for function in functions {
         for bits in [128, 256, 512] {
             match scratch.xtask(&format!(
                 "ulp {function} --type {float} --bits {bits} --inputs arguments.txt"

@@ -5,8 +5,9 @@ use crate::scratch::Scratch;
 /// A copy with only the quick tables, and those up to date.
 fn small(name: &str) -> Scratch {
     let scratch = Scratch::new(name);
-    let is_kept =
-        |name: &str| ["erfcx_", "exp_", "log2_"].iter().any(|start| name.starts_with(start));
+    let is_kept = |name: &str| {
+        ["erfcx_", "errors", "exp_", "log2_"].iter().any(|start| name.starts_with(start))
+    };
     for path in scratch.tables().into_keys() {
         if !is_kept(path.file_name().unwrap().to_str().unwrap()) {
             fs::remove_file(path).unwrap();
@@ -154,6 +155,11 @@ fn bad_arguments_name_the_way_out() {
         ("regen-coeffs exp_f64 --degree 9", "edit coeffs/exp_f64.toml"),
         ("regen-coeffs erfcx_f64 --per-octave 65", "1..=64"),
         ("regen-coeffs erfcx_f64 --max-ulp 0.1", "from 1"),
+        ("regen-coeffs erfcx_f64 --bits 5", "use --per-octave"),
+        ("regen-coeffs log2_f64 --per-octave 4", "use --bits"),
+        ("sweep --bits 5", "or name another table"),
+        ("sweep normal_cdf", "normal_f64, for normal_cdf"),
+        ("sweep log2_f32 --type f64", "leave out --type"),
         ("sweep --degree 9..6", "lower end first"),
         ("sweep --per-octave 0", "from 1 to 64"),
     ] {

@@ -7,6 +7,8 @@ use std::process::Command;
 
 pub const CHECKOUT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
+pub const ERRORS: &str = "erfc-runtime/src/errors.rs";
+
 pub struct Scratch(pub PathBuf);
 
 impl Scratch {
@@ -54,12 +56,13 @@ impl Scratch {
         fs::write(file, new).unwrap();
     }
 
-    /// Every spec and generated file.
+    /// Every spec and generated file, and the stated errors.
     pub fn tables(&self) -> BTreeMap<PathBuf, String> {
         let list = |folder| fs::read_dir(self.0.join(folder)).into_iter().flatten();
         let paths = list("coeffs")
             .chain(list("erfc-runtime/src/generated"))
-            .map(|entry| entry.unwrap().path());
+            .map(|entry| entry.unwrap().path())
+            .chain([self.0.join(ERRORS)]);
         paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
     }
 }
