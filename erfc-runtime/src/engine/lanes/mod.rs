@@ -70,6 +70,11 @@ pub trait Lanes:
     fn all(mask: Self::Mask) -> bool;
     /// `yes` in the true lanes, and `no` in the others.
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
+    /// The same, for a mask that chooses more than one value.
+    #[inline(always)]
+    fn select_shared(mask: Self::Mask, yes: Self, no: Self) -> Self {
+        Self::select(mask, yes, no)
+    }
 
     /// The bits that both patterns have.
     fn and_bits(self, other: Self) -> Self;

@@ -97,6 +97,12 @@ impl<T: Real, S: Isa> Lanes for Scalar<T, S> {
         core::hint::select_unpredictable(mask, yes, no)
     }
 
+    /// On x86, the compiler turns all but the first select of floats by one mask into a branch.
+    #[inline(always)]
+    fn select_shared(mask: bool, yes: Self, no: Self) -> Self {
+        yes.splat(core::hint::black_box(&[no.0, yes.0])[usize::from(mask)])
+    }
+
     #[inline(always)]
     fn and_bits(self, other: Self) -> Self {
         self.pattern(self.0.pattern() & other.0.pattern())
