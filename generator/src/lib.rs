@@ -18,15 +18,18 @@ mod table;
 
 mod program;
 
+mod kernel;
+
 mod emit;
 
 mod verbs;
 
 pub use emit::file::{StagedFile, write_atomically};
+pub use emit::kernel::Kernel;
 pub use emit::template::{C_TEMPLATE, REPORT_TEMPLATE, RUST_TEMPLATE};
 pub use error::{Error, ErrorKind};
 pub use fit::piece::Piece;
-pub use options::{Center, ConstantTerm, FloatType, Language, Measure};
+pub use options::{Center, ConstantTerm, FloatType, Language, Measure, Outside};
 pub use table::coefficients::Coefficients;
 pub use table::partition::Partition;
 pub use table::spec::{ConstantSpec, Spec};

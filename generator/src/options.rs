@@ -127,6 +127,22 @@ pub enum Language {
     C,
 }
 
+/// What a kernel gives for a number outside its domain.
+///
+/// ```
+/// assert_eq!("clamp".parse(), Ok(erfc_generator::Outside::Clamp));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Outside {
+    /// NaN
+    #[default]
+    Nan,
+    /// The result at the nearest end
+    Clamp,
+}
+
 pub(crate) fn read_name<T: Copy>(names: &[(&str, T)], text: &str) -> Result<T, Error> {
     let Some((_, choice)) = names.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()))
     else {
@@ -158,3 +174,4 @@ by_name!(FloatType: "f64" => F64, "f32" => F32);
 by_name!(Measure: "relative" => Relative, "absolute" => Absolute, "weighted" => Weighted);
 by_name!(ConstantTerm: "plain" => Plain, "split" => Split, "packed" => Packed, "factored" => Factored);
 by_name!(Language: "rust" => Rust, "c" => C);
+by_name!(Outside: "nan" => Nan, "clamp" => Clamp);

@@ -1,9 +1,11 @@
-//! What the library does: fit, check and emit.
+//! What the library does: fit, check, emit, and make a kernel.
 
 use indicatif::ProgressBar;
 
+use crate::emit::kernel::Kernel;
 use crate::emit::template::{C_TEMPLATE, RUST_TEMPLATE};
 use crate::error::Result;
+use crate::kernel::search;
 use crate::options::Language;
 use crate::table::Table;
 use crate::table::check::Powers;
@@ -33,6 +35,26 @@ impl Spec {
     /// ```
     pub fn fit_with_progress(&self, progress: &ProgressBar) -> Result<Table> {
         self.fit_polynomials(progress)?.with_proved_code(progress)
+    }
+
+    /// The fastest SIMD kernel that is proved within `max_ulp` and `max_bytes`. It also reads `name`,
+    /// `expression`, `domain`, `float_type` and `outside`, and chooses the rest itself.
+    ///
+    /// ```
+    /// let spec = "format = 1\nname = 'sine'\nexpression = 'sin(x)'\ndomain = [-4, 4]\ntype = 'f32'";
+    /// let kernel = erfc_generator::Spec::from_toml(spec)?.kernel()?;
+    /// assert!(kernel.max_ulp < 1.0 && kernel.source.contains("pub fn sine(x: f32) -> f32"));
+    /// # Ok::<(), erfc_generator::Error>(())
+    /// ```
+    pub fn kernel(&self) -> Result<Kernel> {
+        self.kernel_with_progress(&ProgressBar::hidden())
+    }
+
+    /// As [`Spec::kernel`], adding each step to the length of `progress` and then to its position.
+    pub fn kernel_with_progress(&self, progress: &ProgressBar) -> Result<Kernel> {
+        let (name, limits) = (self.kernel_name()?, self.kernel_limits()?);
+        let subject = self.kernel_subject()?;
+        Kernel::new(&name, &subject, limits, &search::find(&subject, limits, progress)?)
     }
 }
 

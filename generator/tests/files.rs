@@ -3,7 +3,7 @@
 mod support;
 
 use erfc_generator::{
-    Center, ConstantSpec, ConstantTerm, FloatType, Measure, Partition, Spec, Table,
+    Center, ConstantSpec, ConstantTerm, FloatType, Measure, Outside, Partition, Spec, Table,
 };
 use fastrand::Rng;
 use rug::Float;
@@ -123,6 +123,9 @@ fn random_specs_survive_toml() {
                 .unwrap(),
             constant_term: random.choice([ConstantTerm::Plain, ConstantTerm::Packed]).unwrap(),
             max_error: random.bool().then(|| text(random)),
+            max_ulp: random.bool().then(|| random.f64() * 9.0),
+            max_bytes: random.bool().then(|| random.usize(..1 << 30)),
+            outside: random.choice([None, Some(Outside::Nan), Some(Outside::Clamp)]).unwrap(),
             constants: vec![constant; random.usize(..3)],
         };
         assert_eq!(Spec::from_toml(&toml::to_string(&spec).unwrap()), Ok(spec));

@@ -5,6 +5,8 @@ mod curve;
 mod engine;
 pub mod file;
 mod identifier;
+pub mod kernel;
+mod lanes;
 #[cfg(feature = "plot")]
 mod plot;
 mod statements;

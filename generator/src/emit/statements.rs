@@ -33,10 +33,10 @@ pub struct Body {
 
 /// An expression, and whether it needs parentheses to be an operand.
 #[derive(Clone, Default)]
-struct Text(String, bool);
+pub struct Text(pub String, pub bool);
 
 impl Text {
-    fn operand(&self) -> String {
+    pub fn operand(&self) -> String {
         if self.1 { format!("({})", self.0) } else { self.0.clone() }
     }
 }

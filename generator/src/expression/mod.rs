@@ -3,6 +3,7 @@
 mod constant;
 mod cost;
 pub mod jet;
+pub mod parity;
 pub mod parser;
 mod polynomial;
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Recognises an expression that is a polynomial.
+//! Expressions that are polynomials.
 
 use rug::Float;
 
@@ -10,6 +10,18 @@ use crate::expression::{Expression, Operation};
 const MAX_DEGREE: usize = 255;
 
 impl Expression {
+    /// Σ cⱼxʲ, for at least one coefficient.
+    pub fn polynomial(coefficients: impl Iterator<Item = Float>) -> Self {
+        let mut result = Self { text: "the polynomial".to_owned(), operations: Vec::new() };
+        let x = result.push(Operation::X);
+        let places = Vec::from_iter(coefficients.map(|c| result.push(Operation::Binary(c))));
+        places.into_iter().rev().reduce(|sum, c| {
+            let product = result.push(Operation::Multiply(sum, x));
+            result.push(Operation::Add(product, c))
+        });
+        result
+    }
+
     /// The `length` coefficients about `center`, if this is written as a polynomial that has no
     /// more, and all are short binary numbers. It is then defined for every x.
     pub fn as_polynomial(&self, center: f64, length: usize) -> Option<Vec<Float>> {

@@ -19,7 +19,6 @@ pub enum Kind {
 
 /// An operation on the operands a, b and c. Arithmetic is IEEE 754's, rounded to nearest.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(dead_code)]
 pub enum Op {
     Argument,
     Number(f64),
@@ -68,6 +67,7 @@ pub enum Op {
     MultiplyBits,
     AndBits,
     OrBits,
+    XorBits,
     ShiftLeft(u32),
     ShiftRight(u32),
 

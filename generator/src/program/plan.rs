@@ -6,10 +6,10 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use rug::Float;
 
-use crate::arithmetic::interval::Interval;
 use crate::arithmetic::real;
 use crate::arithmetic::size::Size;
 use crate::error::Result;
+use crate::expression::parity::Parity;
 use crate::expression::{Expression, parser};
 use crate::fit::piece::Piece;
 use crate::model::problem::{Problem, Weight};
@@ -201,10 +201,11 @@ impl Planner<'_> {
             let hi = if index + 1 < pieces.len() { float_type.step(hi, -1) } else { hi };
             let outcome = self.with_truth(index, |truth| {
                 let mut proof = Proof::new(program, truth, [lo, hi]);
-                let bound = proof.bound(Unit::Measure, TIGHTNESS, limit(index));
+                let mut bound = proof.bound(Unit::Measure, TIGHTNESS, limit(index));
                 let mut ulp = libm::scalbn(bound.error, float_type.bits() as i32);
-                if truth.is_relative && ulp < MANY_ULP && bound.error <= limit(index) {
+                if truth.is_relative && 0.0 < ulp && ulp < MANY_ULP && bound.error <= limit(index) {
                     ulp = ulp.min(proof.bound(Unit::Ulp, TIGHTNESS, f64::INFINITY).error);
+                    bound.error = bound.error.min((ulp * float_type.epsilon()).next_up());
                 }
 
                 Outcome { bound, ulp, is_proved: truth.is_proved() }
@@ -240,25 +241,16 @@ impl Planner<'_> {
         Truth::new(problem, Demand { float_type, degree, size, tolerance })
     }
 
-    /// Whether the function looks odd, and the domain holds zero. A mistake here would cost only
-    /// accuracy, which the proof would show.
+    /// What to do if the function is odd, and the domain holds its zero at 0.
     fn oddness(&self) -> Option<Oddness> {
         let pieces = &self.table.pieces;
         let (lo, hi) = (pieces[0].lo, pieces[pieces.len() - 1].hi);
-        let value = |x: f64| {
-            let x = real::exact(x);
-            self.function.expand(&x, &Interval::point(53, &x), 1, 127).at.swap_remove(0)
-        };
-        if lo > 0.0 || hi < 0.0 || !value(0.0).contains(&real::exact(0.0)) {
+        if lo > 0.0 || hi < 0.0 {
             return None;
         }
-        let mut falls = None;
-        for x in [1e-6, 0.37, 0.91].map(|share| share * hi.max(-lo)) {
-            let (right, left) = (value(x), value(-x));
-            if !right.is_finite() || !left.is_finite() || !(left + &right).may_be_zero() {
-                return None;
-            }
-            falls = falls.or((!right.may_be_zero()).then(|| right.hi < 0));
+        let Parity::Odd { falls } = self.function.parity(hi.max(-lo))? else { return None };
+        if !self.function.value_until(&real::exact(0.0), |_| true).contains(&real::exact(0.0)) {
+            return None;
         }
         let is_odd_polynomial = |piece: &Piece| {
             let mut even = piece.coefficients.iter().step_by(2).chain(&piece.constant_low);
@@ -267,6 +259,6 @@ impl Planner<'_> {
                 && even.all(|&c| c == 0.0)
         };
         let is_mirrored = lo == -hi && !matches!(&pieces[..], [piece] if is_odd_polynomial(piece));
-        Some(Oddness { is_mirrored, falls: falls? })
+        Some(Oddness { is_mirrored, falls })
     }
 }

@@ -3,7 +3,7 @@
 pub mod check;
 pub mod coefficients;
 mod constants;
-mod parallel;
+pub mod parallel;
 pub mod partition;
 pub mod proof;
 mod request;

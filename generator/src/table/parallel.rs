@@ -5,14 +5,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use crate::error::Result;
-
 /// Reports the leftmost failure, whichever thread meets one first.
-pub fn map<T: Sync, U: Send>(
+pub fn map<T: Sync, U: Send, E: Send>(
     items: &[T],
     progress: &ProgressBar,
-    work: impl Fn(&T) -> Result<U> + Sync,
-) -> Result<Vec<U>> {
+    work: impl Fn(&T) -> Result<U, E> + Sync,
+) -> Result<Vec<U>, E> {
     progress.inc_length(items.len() as u64);
     let first_failure = AtomicUsize::new(usize::MAX);
     let attempt = |(index, item)| {

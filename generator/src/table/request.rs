@@ -23,6 +23,12 @@ use crate::table::spec::{FORMAT, Spec};
 impl Spec {
     /// The table, with the errors of its polynomials.
     pub(crate) fn fit_polynomials(&self, progress: &ProgressBar) -> Result<Table> {
+        if self.max_ulp.is_some() || self.max_bytes.is_some() || self.outside.is_some() {
+            fail!(
+                Request,
+                "a fit cannot keep to a kernel's max_ulp, max_bytes or outside; ask for a kernel, or drop them"
+            );
+        }
         let measure = self.measure()?;
         let constants = constants::evaluate(&self.constants, self.float_type)?;
         let pieces = match &self.expression {
@@ -149,7 +155,7 @@ impl Spec {
 
     /// The domain's ends as machine numbers: the nearest, or the next one inwards if the function
     /// is undefined at that.
-    pub(super) fn ends(&self, function: &Expression) -> Result<[f64; 2]> {
+    pub(crate) fn ends(&self, function: &Expression) -> Result<[f64; 2]> {
         let Some([lo, hi]) = &self.domain else {
             fail!(Request, "there is no domain; give one, as in --domain=0,1");
         };

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::expression::parser;
-use crate::options::{self, Center, ConstantTerm, FloatType, Measure};
+use crate::options::{self, Center, ConstantTerm, FloatType, Measure, Outside};
 use crate::table::partition::Partition;
 
 /// The version of the spec and table files that this release writes, and the newest that it reads.
@@ -64,6 +64,12 @@ pub struct Spec {
     pub max_error: Option<String>,
     /// Numbers to round along with the table.
     pub constants: Vec<ConstantSpec>,
+    /// A kernel's error has to be proved under this many ULP. The default is 1.
+    pub max_ulp: Option<f64>,
+    /// The most that a kernel's table may take. The default is 64,000.
+    pub max_bytes: Option<usize>,
+    /// What a kernel gives outside its domain.
+    pub outside: Option<Outside>,
     /// The version of the file's format, which a file has to state.
     pub format: Option<u32>,
 }

@@ -56,12 +56,7 @@ pub struct Request {
 
 impl Request {
     pub fn into_spec(self) -> Result<Spec> {
-        let mut file = Spec::default();
-        if let Some(path) = &self.spec {
-            file = input::spec(path)?;
-            file.name =
-                file.name.or(path.file_stem().map(|stem| stem.to_string_lossy().into_owned()));
-        }
+        let mut file = self.spec.as_deref().map(input::spec).transpose()?.unwrap_or_default();
         // A flag replaces the keys that it is an alternative to.
         let partition = self.partition.unwrap_or(file.partition);
         let (sets_powers, is_adaptive) =

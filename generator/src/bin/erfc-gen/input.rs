@@ -12,8 +12,12 @@ const MAX_TABLE_MIB: u64 = 512;
 /// For the files that people write.
 const MAX_SOURCE_MIB: u64 = 2;
 
+/// A spec without a name takes the file's.
 pub fn spec(path: &Path) -> Result<Spec> {
-    Spec::from_toml(&read(path, MAX_SOURCE_MIB)?).with_context(|| path.display().to_string())
+    let spec = Spec::from_toml(&read(path, MAX_SOURCE_MIB)?)
+        .with_context(|| path.display().to_string())?;
+    let stem = path.file_stem().map(|stem| stem.to_string_lossy().into_owned());
+    Ok(Spec { name: spec.name.or(stem), ..spec })
 }
 
 pub fn template(path: &Path) -> Result<String> {

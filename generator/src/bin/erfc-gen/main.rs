@@ -4,6 +4,7 @@ mod check;
 mod destination;
 mod fit;
 mod input;
+mod kernel;
 mod list;
 mod output;
 mod watchdog;
@@ -31,6 +32,11 @@ Examples:
   erfc-gen check 'log(x)' --domain=0.75,1.25 --center 1 --coefficients 0,1,-1/2,1/3
   erfc-gen check table.json --max-error 2^-53";
 
+const KERNEL_EXAMPLES: &str = "\
+Examples:
+  erfc-gen kernel 'x/expm1(x)' --domain=-8,8 --name bernoulli -o bernoulli.rs
+  erfc-gen kernel 'tanh(x)' --domain=-10,10 --name tanh --type f32 --outside clamp -o tanh.rs";
+
 const LANGUAGE: &str = "\
 Expressions have + - * / ^, x, pi, e, numbers such as 1.5e-3 and 0x1.8p-3, and these functions:
   exp exp2 exp10 expm1 log log2 log10 log1p sqrt cbrt abs gamma lgamma
@@ -56,6 +62,9 @@ enum Command {
         #[command(flatten)]
         output: Output,
     },
+    /// Write a Rust module with the fastest SIMD kernel that is proved within your limits
+    #[command(before_help = KERNEL_EXAMPLES, after_help = LANGUAGE)]
+    Kernel(kernel::Request),
     /// Write out a table that `fit --json` saved, with its errors proved afresh
     #[command(before_help = "Example:\n  erfc-gen emit table.json --emit c -o table.c")]
     Emit {
@@ -75,6 +84,7 @@ impl Command {
             Self::Check { request, output } => {
                 output.write(request.file().as_deref(), || request.check(&progress_bar()?))
             }
+            Self::Kernel(request) => request.run(progress_bar()?),
             Self::Emit { table: path, output } => output.write(Some(&path), || {
                 let table = input::table(&path)?.check_with_progress(&progress_bar()?);
                 table.with_context(|| path.display().to_string())
@@ -87,7 +97,7 @@ impl Command {
 fn arguments() -> Vec<OsString> {
     let mut arguments = Vec::from_iter(std::env::args_os());
     if let [_, verb, first, ..] = &mut arguments[..]
-        && (verb == "fit" || verb == "check")
+        && (verb == "fit" || verb == "check" || verb == "kernel")
         && let Some(rest) = first.to_string_lossy().strip_prefix('-')
         && !rest.is_empty()
         && !rest.starts_with(['-', 'h', 'o'])
@@ -98,7 +108,7 @@ fn arguments() -> Vec<OsString> {
 }
 
 fn progress_bar() -> Result<ProgressBar> {
-    let style = ProgressStyle::with_template("{elapsed} {wide_bar} {pos}/{len} pieces")?;
+    let style = ProgressStyle::with_template("{elapsed} {wide_bar} {pos}/{len} steps")?;
     let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(Duration::from_millis(200));
     Ok(bar)

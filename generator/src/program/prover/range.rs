@@ -235,6 +235,9 @@ impl Program {
                     Integers(a & !varying | mask, b | varying | mask)
                 }
             }
+            (Op::XorBits, [Integers(a, b), Integers(c, d), _]) if a == b && c == d => {
+                Integers(a ^ c, a ^ c)
+            }
             (Op::ShiftLeft(count), [Integers(a, b), ..]) => {
                 wrapped(wide(a) << count, wide(b) << count)
             }

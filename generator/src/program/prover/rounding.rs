@@ -85,12 +85,9 @@ impl<'a> Roundings<'a> {
                 Arithmetic::Number(x) => exact(Magnitude::of(x), quantum(x)),
                 Arithmetic::Negate(a) => all.known[a],
                 Arithmetic::Convert(a) if float_type == FloatType::F64 => all.known[a],
-                Arithmetic::SumError(..) | Arithmetic::ProductError(..) => all.recovered(
-                    step,
-                    float_type,
-                    fusing,
-                    exact(size, float_type.least_spacing()),
-                )?,
+                Arithmetic::SumError(..) | Arithmetic::ProductError(..) => {
+                    all.recovered(path, fusing, exact(size, float_type.least_spacing()))?
+                }
                 _ => all.rounded(path, fusing, exact(size, QUANTUM_OF_ZERO))?,
             };
             all.known.push(known);
@@ -213,13 +210,8 @@ impl<'a> Roundings<'a> {
     }
 
     /// The next step, which recovers the rounding error of an earlier one.
-    fn recovered(
-        &mut self,
-        step: Arithmetic,
-        float_type: FloatType,
-        fusing: Fusing,
-        ideal: Known,
-    ) -> Option<Known> {
+    fn recovered(&mut self, path: &Path, fusing: Fusing, ideal: Known) -> Option<Known> {
+        let (step, float_type) = path.steps[self.known.len()];
         let (parts, least) = (step.parts(), float_type.least_spacing());
         // The steps on the way must not overflow either.
         let is_safe =
@@ -231,6 +223,11 @@ impl<'a> Roundings<'a> {
         let lost = self.rounding(rounded, float_type)?;
         let mut size =
             self.most(&Slip { ceiling: lost.ceiling.max(lost.floor), ..lost }, ideal.order);
+        let is_rounding = |slip: &Slip| slip.is_final && Some(slip.place) == parts.subtracted;
+        let is_computed = !matches!(path.steps[parts.subtracted?].0, Arithmetic::Number(_));
+        if is_computed && !self.slips.iter().rev().any(is_rounding) {
+            size = ZERO;
+        }
         if let Some(factors) = parts.factors {
             let product = self.product(factors);
             let mut slips = vec![Slip { floor: lost.floor, ..self.slip(0, ZERO) }];

@@ -1,0 +1,80 @@
+//! The flags of `kernel`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use erfc_generator::{FloatType, Outside, Spec};
+use indicatif::ProgressBar;
+
+use crate::destination::{self, Destination};
+use crate::{input, list};
+
+#[derive(Args)]
+pub struct Request {
+    /// The function of x
+    #[arg(value_name = "EXPR", required_unless_present = "spec")]
+    expression: Option<String>,
+    /// Read the request from a file; other flags override its keys
+    #[arg(long, value_name = "FILE.toml")]
+    spec: Option<PathBuf>,
+    /// The two ends, each an expression
+    #[arg(long, value_name = "A,B", allow_hyphen_values = true, value_parser = list::ends)]
+    domain: Option<[String; 2]>,
+    /// The name of the function [default: the spec file's]
+    #[arg(long, required_unless_present = "spec")]
+    name: Option<String>,
+    /// The type of the argument and the result [default: f64]
+    #[arg(long = "type", value_name = "TYPE", ignore_case = true)]
+    float_type: Option<FloatType>,
+    /// The error has to be proved under this [default: 1]
+    #[arg(long, value_name = "ULP")]
+    max_ulp: Option<f64>,
+    /// The table may be no larger than this, such as 4096 or 16kB [default: 64kB]
+    #[arg(long, value_name = "BYTES", value_parser = bytes)]
+    max_bytes: Option<usize>,
+    /// What an argument outside the domain gives [default: nan]
+    #[arg(long, ignore_case = true)]
+    outside: Option<Outside>,
+    /// Write the module to this file [default: -, which is standard output]
+    #[arg(short, long, value_name = "FILE.rs")]
+    output: Option<PathBuf>,
+}
+
+fn bytes(text: &str) -> Result<usize> {
+    let bytes = parse_size::parse_size(text.trim()).ok().and_then(|bytes| bytes.try_into().ok());
+    bytes.context("give a number of bytes, such as 4096, 16kB or 32KiB")
+}
+
+impl Request {
+    /// Writes the module, and says what was chosen wherever that does not mix with it.
+    pub fn run(self, progress: ProgressBar) -> Result<()> {
+        let path = self.output.as_deref().unwrap_or(Path::new("-"));
+        let destination = Destination::new(path)?;
+        let source =
+            self.spec.as_deref().and_then(|spec| spec.canonicalize().ok()).map(Destination::File);
+        ensure!(
+            source.as_ref() != Some(&destination),
+            "{} is used twice; write to another file",
+            path.display()
+        );
+        let file = self.spec.as_deref().map(input::spec).transpose()?.unwrap_or_default();
+        let spec = Spec {
+            name: self.name.or(file.name),
+            expression: self.expression.or(file.expression),
+            domain: self.domain.or(file.domain),
+            float_type: self.float_type.unwrap_or(file.float_type),
+            max_ulp: self.max_ulp.or(file.max_ulp),
+            max_bytes: self.max_bytes.or(file.max_bytes),
+            outside: self.outside.or(file.outside),
+            ..file
+        };
+        let kernel = spec.kernel_with_progress(&progress)?;
+        drop(progress);
+        let is_piped = destination == Destination::StandardOutput;
+        destination::write_all(vec![(destination, kernel.source)])?;
+        let beside =
+            if is_piped { Destination::StandardError } else { Destination::StandardOutput };
+        destination::write_all(vec![(beside, kernel.summary)])
+    }
+}

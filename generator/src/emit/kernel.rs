@@ -1,0 +1,91 @@
+//! A kernel as a Rust module on the runtime's engine.
+
+use serde_json::json;
+
+use crate::arithmetic::show::show_ulp;
+use crate::emit::context::formula;
+use crate::emit::{engine, lanes};
+use crate::error::Result;
+use crate::expression::parity::Parity;
+use crate::expression::typeset;
+use crate::kernel::search::{Limits, Proved};
+use crate::kernel::subject::Subject;
+use crate::program::prover::Bound;
+
+const MODULE: &str = include_str!("../../templates/kernel.rs.tera");
+const SUMMARY: &str = include_str!("../../templates/kernel.txt.tera");
+
+/// A Rust module with a function's scalar, slice, in-place and in-register forms.
+///
+/// It needs the crate `erfc-runtime` and nothing else.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Kernel {
+    /// The module's source text.
+    pub source: String,
+    /// What was chosen, in a few lines.
+    pub summary: String,
+    /// The proved bound on its error, with and without fused operations, in ULP.
+    pub max_ulp: f64,
+    /// The size of its table.
+    pub bytes: usize,
+    /// The cost model's time for an element of a slice.
+    pub nanoseconds: f64,
+}
+
+impl Kernel {
+    pub(crate) fn new(
+        name: &str,
+        subject: &Subject,
+        limits: Limits,
+        proved: &Proved,
+    ) -> Result<Self> {
+        let (float_type, table) = (subject.float_type, &proved.fused.program.tables[0]);
+        let literal = |x: f64| float_type.literal(x);
+        let max_ulp = ((proved.ulp * 1000.0).floor() + 1.0) / 1000.0;
+        let max_ulp = if max_ulp < limits.max_ulp { max_ulp } else { proved.ulp };
+        let row = |(index, bound): (usize, &Option<Bound>)| {
+            let numbers = Vec::from_iter(table.row(index).iter().map(|&x| literal(x))).join(", ");
+            let note = bound.map(|Bound { error, lo, hi }| {
+                format!("[{}, {}], {} ULP", literal(lo), literal(hi), show_ulp(error))
+            });
+            (numbers, note.unwrap_or_else(|| "never read".to_owned()))
+        };
+        let zones = proved
+            .design
+            .layout
+            .0
+            .iter()
+            .map(|zone| format!("{zone} on [{}, {}]", literal(zone.lo), literal(zone.hi)));
+        // The parser has accepted it, so it has no quote, and one line holds it.
+        let text =
+            String::from_iter(subject.function.text.chars().filter(|&c| !typeset::is_invisible(c)));
+        let context = json!({
+            "name": name,
+            "has_capitals": name.contains(|c: char| c.is_ascii_uppercase()) || name.contains("__"),
+            "quoted": format!("'{text}'"),
+            "expression": formula(&text),
+            "type": float_type,
+            "lo": literal(subject.domain[0]),
+            "hi": literal(subject.domain[1]),
+            "limit": limits.max_ulp.to_string(),
+            "max_bytes": limits.max_bytes,
+            "outside": limits.outside,
+            "max_ulp": format!("{max_ulp:?}"),
+            "bytes": proved.bytes,
+            "nanoseconds": format!("{:.2}", proved.nanoseconds),
+            "degree": proved.design.shape.degree,
+            "is_packed": proved.design.is_packed(),
+            "is_scaled": proved.design.is_scaled,
+            "parity": subject.parity.map(|parity| if parity == Parity::Even { "even" } else { "odd" }),
+            "zeros": Vec::from_iter(subject.zeros.iter().map(|zero| literal(zero.x))),
+            "zones": Vec::from_iter(zones),
+            "width": table.width,
+            "rows": Vec::from_iter(proved.rows.iter().enumerate().map(row)),
+            "code": lanes::methods(&proved.fused, &proved.unfused),
+        });
+        let (source, summary) =
+            (engine::render(MODULE, &context)?, engine::render(SUMMARY, &context)?);
+        Ok(Self { source, summary, max_ulp, bytes: proved.bytes, nanoseconds: proved.nanoseconds })
+    }
+}

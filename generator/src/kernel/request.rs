@@ -1,0 +1,65 @@
+//! Reads a spec as a request for a kernel.
+
+use crate::error::{Result, fail};
+use crate::expression::parser;
+use crate::kernel::search::Limits;
+use crate::kernel::subject::Subject;
+use crate::table::spec::Spec;
+
+const DEFAULT_BYTES: usize = 64_000;
+/// Past this, a result may be off by all that it is.
+const MAX_ULP: f64 = 1e15;
+const MAX_NAME_BYTES: usize = 60;
+
+/// Rust's keywords in every edition, and the module's own items.
+const TAKEN: &str = "\
+    _ abstract as async await become box break const continue crate do dyn else enum extern false \
+    final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self \
+    Self static struct super trait true try type typeof unsafe unsized use virtual where while yield \
+    COEFFICIENTS MAX_ULP";
+
+impl Spec {
+    pub(crate) fn kernel_name(&self) -> Result<String> {
+        let Some(name) = self.name.as_ref().map(|name| name.trim().replace(['-', ' '], "_")) else {
+            fail!(Request, "the kernel has no name; give its function one with --name");
+        };
+        let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        if !is_word
+            || name.len() > MAX_NAME_BYTES
+            || !name.starts_with(|c: char| !c.is_ascii_digit())
+        {
+            fail!(
+                Request,
+                "{name:?} cannot name a function; give --name a letter, then up to {} letters, digits and _",
+                MAX_NAME_BYTES - 1
+            );
+        } else if TAKEN.split(' ').any(|taken| taken == name) {
+            fail!(Request, "Rust or the module has taken the name {name}; give another --name");
+        }
+        Ok(name)
+    }
+
+    pub(crate) fn kernel_limits(&self) -> Result<Limits> {
+        let max_ulp = self.max_ulp.unwrap_or(1.0);
+        if !(max_ulp > 0.5 && max_ulp <= MAX_ULP) {
+            fail!(
+                Request,
+                "--max-ulp is {max_ulp}, but rounding the result alone costs 0.5; give more, up to {MAX_ULP:e}"
+            );
+        }
+        Ok(Limits {
+            max_ulp,
+            max_bytes: self.max_bytes.unwrap_or(DEFAULT_BYTES),
+            outside: self.outside.unwrap_or_default(),
+        })
+    }
+
+    pub(crate) fn kernel_subject(&self) -> Result<Subject> {
+        let Some(expression) = &self.expression else {
+            fail!(Request, "there is no expression; give one, such as \"exp(x)\"");
+        };
+        let function = parser::function(expression)?;
+        let domain = self.ends(&function)?;
+        Subject::new(function, domain, self.float_type)
+    }
+}

@@ -1,0 +1,405 @@
+//! Tries the design that should be fastest, learns from any row that fails, and tries again.
+
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+
+use crate::arithmetic::real;
+use crate::arithmetic::show::show;
+use crate::arithmetic::size::Size;
+use crate::error::{Error, Result, fail};
+use crate::kernel::cost::Cost;
+use crate::kernel::density::{self, Density, Sample, Shape};
+use crate::kernel::design::{Design, Lifts, Setting, Settings};
+use crate::kernel::evaluation::{Code, INDEX_BITS};
+use crate::kernel::layout::Layout;
+use crate::kernel::rows::{Row, rows};
+use crate::kernel::subject::Subject;
+use crate::kernel::zeros::Zero;
+use crate::options::{ConstantTerm, FloatType, Outside};
+use crate::program::code::{Fusing, Rows};
+use crate::program::prover::Bound;
+use crate::table::parallel;
+
+const MAX_ATTEMPTS: usize = 80;
+const MAX_KINKS: usize = 6;
+/// A table this small would gain nothing from more zones.
+const SMALL_BYTES: usize = 8192;
+/// A row that fails is taken to need less than this share of its width.
+const NARROWER: f64 = 0.75;
+/// A failure so many numbers from a zero is put down to the function's value at that zero.
+const BESIDE_ZERO: u64 = 4096;
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub max_ulp: f64,
+    pub max_bytes: usize,
+    pub outside: Outside,
+}
+
+/// A kernel with its table, with and without fused operations.
+pub struct Proved {
+    pub design: Design,
+    pub fused: Code,
+    pub unfused: Code,
+    /// The arguments that each row serves, and its bound, in the table's order. Some serve none.
+    pub rows: Vec<Option<Bound>>,
+    /// The bound on both programs, in ULP.
+    pub ulp: f64,
+    pub bytes: usize,
+    pub nanoseconds: f64,
+}
+
+/// The fastest kernel within the limits, or else an error that names limits which have one.
+pub fn find(subject: &Subject, limits: Limits, progress: &ProgressBar) -> Result<Proved> {
+    let samples = density::survey(subject, progress)?;
+    if let Some(sample) = samples
+        .iter()
+        .find(|sample| sample.size.log2() >= f64::from(subject.float_type.overflow_exponent()))
+    {
+        fail!(
+            OutOfReach,
+            "{} overflows {} at x = {}; narrow --domain",
+            subject.function.text,
+            subject.float_type,
+            show(sample.x)
+        );
+    }
+    let search = |limits| Search::new(subject, &samples, limits, progress);
+    if let Some(proved) = search(limits).run()? {
+        return Ok(proved);
+    }
+    let mut ways = Vec::new();
+    let least = search(Limits { max_bytes: usize::MAX, ..limits }).least_bytes();
+    for max_bytes in least
+        .into_iter()
+        .flat_map(|least| [least, 2 * least, 4 * least])
+        .filter(|&bytes| bytes > limits.max_bytes)
+    {
+        if search(Limits { max_bytes, ..limits }).run()?.is_some() {
+            ways.push(format!("--max-bytes {max_bytes}"));
+            break;
+        }
+    }
+    let looser =
+        [0.8, 1.0, 2.0, 4.0, 16.0, 256.0, 65536.0].into_iter().filter(|&ulp| ulp > limits.max_ulp);
+    for max_ulp in looser {
+        if search(Limits { max_ulp, ..limits }).run()?.is_some() {
+            ways.push(format!("--max-ulp {max_ulp}"));
+            break;
+        }
+    }
+    let way_out = if ways.is_empty() {
+        format!(
+            "rows crowd most at x = {}, so keep --domain away from it",
+            show(density::most_crowded(subject, &samples))
+        )
+    } else {
+        format!("there is one with {}", ways.join(", or with "))
+    };
+    fail!(
+        OutOfReach,
+        "no kernel of at most {} bytes is proved under {} ULP; {way_out}",
+        limits.max_bytes,
+        limits.max_ulp
+    )
+}
+
+/// What is known of one shape.
+struct Prospect {
+    shape: Shape,
+    density: Density,
+    is_careful: bool,
+    /// Its fastest design within the limits, and the least size of any.
+    best: Option<Estimate>,
+    least_bytes: Option<usize>,
+}
+
+#[derive(Clone)]
+struct Estimate {
+    design: Design,
+    bytes: usize,
+    cost: Cost,
+}
+
+enum Failure {
+    /// A row is not accurate enough, at these arguments.
+    Row {
+        number: usize,
+        bound: Bound,
+    },
+    Fatal(Error),
+}
+
+struct Search<'a> {
+    subject: &'a Subject,
+    samples: &'a [Sample],
+    limits: Limits,
+    lifts: Lifts,
+    /// The settings as far as the samples show them.
+    settings: Settings,
+    kinks: Vec<f64>,
+    /// Where rows have failed. These are tried first.
+    troubles: Vec<f64>,
+    progress: &'a ProgressBar,
+}
+
+impl<'a> Search<'a> {
+    fn new(
+        subject: &'a Subject,
+        samples: &'a [Sample],
+        limits: Limits,
+        progress: &'a ProgressBar,
+    ) -> Self {
+        let lifts = Lifts::new(subject, samples);
+        let settings = Settings::new(
+            samples.iter().map(|sample| (sample.x, Setting::at(subject, lifts, sample.x))),
+        );
+        let troubles = subject.zeros.iter().map(|zero| zero.x).collect();
+        Self { subject, samples, limits, lifts, settings, kinks: Vec::new(), troubles, progress }
+    }
+
+    fn prospects(&self) -> Vec<Prospect> {
+        let (float_type, max_ulp) = (self.subject.float_type, self.limits.max_ulp);
+        let degrees = 1..=if float_type == FloatType::F32 { 9 } else { 15 };
+        let shapes = degrees.flat_map(|degree| {
+            [ConstantTerm::Plain, ConstantTerm::Packed]
+                .map(|constant_term| Shape { degree, constant_term })
+        });
+        let prospect = |shape: Shape| {
+            let half_width =
+                |sample: &Sample| Some((sample.x, sample.half_width(shape, max_ulp, float_type)?));
+            let density = self.samples.iter().map(half_width).collect::<Option<_>>()?;
+            let mut prospect =
+                Prospect { shape, density, is_careful: false, best: None, least_bytes: None };
+            self.plan(&mut prospect);
+            Some(prospect)
+        };
+        Vec::from_iter(shapes).into_par_iter().filter_map(prospect).collect()
+    }
+
+    fn least_bytes(&self) -> Option<usize> {
+        self.prospects().iter().filter_map(|prospect| prospect.least_bytes).min()
+    }
+
+    fn run(mut self) -> Result<Option<Proved>> {
+        let mut prospects = self.prospects();
+        for _ in 0..MAX_ATTEMPTS {
+            let estimates = prospects
+                .iter()
+                .enumerate()
+                .filter_map(|(index, prospect)| Some((index, prospect.best.clone()?)));
+            let Some((index, estimate)) =
+                estimates.min_by(|a, b| a.1.cost.rank.total_cmp(&b.1.cost.rank))
+            else {
+                break;
+            };
+            let rows = rows(self.subject, &estimate.design);
+            let (row, bound) = match self.attempt(estimate, &rows, &prospects[index].density) {
+                Ok(proved) if proved.bytes <= self.limits.max_bytes => return Ok(Some(proved)),
+                Ok(_) => {
+                    prospects.remove(index);
+                    continue;
+                }
+                Err(Failure::Fatal(error)) => return Err(error),
+                Err(Failure::Row { number, bound }) => (&rows[number], bound),
+            };
+            self.learn(&mut prospects, index, row, bound);
+        }
+        Ok(None)
+    }
+
+    /// Changes the prospects so that this row of one's design is not tried again.
+    fn learn(&mut self, prospects: &mut Vec<Prospect>, index: usize, row: &Row, bound: Bound) {
+        let (subject, float_type) = (self.subject, self.subject.float_type);
+        self.troubles.push(row.middle());
+        let is_beside = |zero: &Zero| {
+            !zero.is_exact()
+                && float_type.rank(bound.lo.abs()).abs_diff(float_type.rank(zero.x.abs()))
+                    < BESIDE_ZERO
+        };
+        let kink = subject
+            .kink(row.lo, row.hi)
+            .filter(|kink| self.kinks.len() < MAX_KINKS && !self.kinks.contains(kink));
+        let prospect = &mut prospects[index];
+        if let Some(kink) = kink {
+            self.kinks.push(kink);
+            for prospect in prospects {
+                let half_width = allowed(&prospect.density, kink);
+                restrict(&mut prospect.density, kink, half_width);
+                self.plan(prospect);
+            }
+            return;
+        } else if !prospect.is_careful && subject.zero_at(row.middle()).is_some_and(is_beside) {
+            prospect.is_careful = true;
+        } else if row.lo < row.hi && !self.is_rounded_twice(bound) {
+            restrict(
+                &mut prospect.density,
+                float_type.cast(row.middle()),
+                NARROWER * row.half_width,
+            );
+        } else {
+            prospects.remove(index);
+            return;
+        }
+        self.plan(prospect);
+    }
+
+    /// Whether the result there is subnormal, and so has more error than narrower rows could spare.
+    fn is_rounded_twice(&self, bound: Bound) -> bool {
+        let size = self.subject.function.value(&real::exact(bound.lo), 2.0).max_size();
+        self.limits.max_ulp <= 0.75
+            && size.log2() < f64::from(self.subject.float_type.least_exponent() + 2)
+    }
+
+    fn plan(&self, prospect: &mut Prospect) {
+        let float_type = self.subject.float_type;
+        let estimates = |layouts: Vec<Layout>| {
+            let possible =
+                layouts.into_iter().filter(|layout| layout.rows(float_type) <= 1 << INDEX_BITS);
+            let varies = self.settings.0.len() > 1;
+            let ways = move |layout: Layout| {
+                [false, true]
+                    .into_iter()
+                    .take(1 + usize::from(varies))
+                    .map(move |way| (layout.clone(), way))
+            };
+            Vec::from_iter(
+                possible
+                    .flat_map(ways)
+                    .map(|(layout, has_columns)| self.estimate(prospect, layout, has_columns)),
+            )
+        };
+        let mut all = if self.kinks.is_empty() {
+            estimates(Layout::simple(&prospect.density, float_type))
+        } else {
+            Vec::new()
+        };
+        if all.iter().all(|estimate| estimate.bytes > SMALL_BYTES.min(self.limits.max_bytes)) {
+            all.extend(estimates(Layout::zoned(&prospect.density, &self.kinks, float_type)));
+        }
+        prospect.least_bytes = all.iter().map(|estimate| estimate.bytes).min();
+        all.retain(|estimate| estimate.bytes <= self.limits.max_bytes);
+        prospect.best = all.into_iter().min_by(|a, b| a.cost.rank.total_cmp(&b.cost.rank));
+    }
+
+    fn estimate(&self, prospect: &Prospect, layout: Layout, has_columns: bool) -> Estimate {
+        let (Prospect { shape, is_careful, .. }, float_type) = (prospect, self.subject.float_type);
+        let is_scaled = self.needs_scaling(*shape, &layout);
+        let design =
+            Design { shape: *shape, layout, is_scaled, is_careful: *is_careful, has_columns };
+        let code =
+            Code::new(self.subject, self.limits.outside, &design, &self.settings, Fusing::Always);
+        let width = shape.degree + 1 + code.columns.len();
+        let bytes = design.bytes(width, float_type);
+        Estimate {
+            cost: Cost::new(&code, design.layout.rows(float_type), width, bytes),
+            bytes,
+            design,
+        }
+    }
+
+    /// Whether the top coefficient of some row, if it matters at all, might leave the type's range.
+    fn needs_scaling(&self, shape: Shape, layout: &Layout) -> bool {
+        let float_type = self.subject.float_type;
+        let bits = f64::from(float_type.bits());
+        let safe = f64::from(float_type.least_exponent()) + bits + 8.0
+            ..f64::from(float_type.overflow_exponent()) + bits / 4.0;
+        let is_unsafe = |sample: &Sample, (_, setting): &(f64, Setting)| {
+            let zone = layout
+                .0
+                .iter()
+                .find(|zone| sample.x <= zone.hi)
+                .expect("the zones cover the samples");
+            let reach = Size::of(&real::exact(zone.half_width(sample.x))).pow(shape.degree);
+            let lifted = sample.held.max(self.subject.floor(sample.x))
+                / Size::of(&real::exact(setting.lowering));
+            !safe.contains(&(lifted / reach).log2())
+        };
+        let setting = |x: f64| {
+            &self.settings.0[self.settings.0.partition_point(|(start, _)| *start <= x) - 1]
+        };
+        self.samples.iter().any(|sample| is_unsafe(sample, setting(sample.x)))
+    }
+
+    /// Fits and proves every row, starting with those that are likeliest to fail.
+    fn attempt(
+        &self,
+        estimate: Estimate,
+        rows: &[Row],
+        density: &Density,
+    ) -> Result<Proved, Failure> {
+        let (subject, Limits { max_ulp, outside, .. }) = (self.subject, self.limits);
+        let Estimate { design, cost, .. } = estimate;
+        let each = Vec::from_par_iter(
+            rows.par_iter().map(|row| Setting::at(subject, self.lifts, row.middle())),
+        );
+        let settings = Settings::new(rows.iter().map(|row| row.lo).zip(each.iter().cloned()));
+        let [fused, unfused] = [Fusing::Always, Fusing::Never]
+            .map(|fusing| Code::new(subject, outside, &design, &settings, fusing));
+        let width = design.shape.degree + 1 + fused.columns.len();
+        // Each row is proved in a table whose other rows are NaN, so the proof shows that it alone is read.
+        let mut table =
+            Rows { width, numbers: vec![f64::NAN; design.layout.rows(subject.float_type) * width] };
+        let finish = |&number: &usize| {
+            let (row, setting) = (&rows[number], &each[number]);
+            let failure = |bound| Failure::Row { number, bound };
+            let unbounded = Bound { error: f64::INFINITY, lo: row.lo, hi: row.hi };
+            let mut numbers = row
+                .fit(subject, &design, -libm::ilogb(setting.lowering))
+                .ok_or(failure(unbounded))?;
+            numbers.extend(fused.columns.iter().map(|field| field.of(setting)));
+            let mut alone = table.clone();
+            alone.numbers[row.index * width..][..width].copy_from_slice(&numbers);
+            let programs = [&unfused, &fused].map(|code| code.with_table(alone.clone()).program);
+            let degree = design.shape.degree + setting.factors.len();
+            let bound = row.prove(subject, &programs, degree, max_ulp).map_err(Failure::Fatal)?;
+            if bound.error < max_ulp {
+                Ok((row, numbers, bound.error))
+            } else {
+                Err(failure(bound))
+            }
+        };
+        let finished = parallel::map(&self.hardest_first(rows, density), self.progress, finish)?;
+
+        table.numbers.fill(0.0);
+        let mut bounds = vec![None; table.count()];
+        for (row, numbers, error) in finished {
+            table.numbers[row.index * width..][..width].copy_from_slice(&numbers);
+            let earlier = bounds[row.index].replace(Bound { error, lo: row.lo, hi: row.hi });
+            assert!(earlier.is_none(), "no two stretches share a row");
+        }
+        Ok(Proved {
+            ulp: bounds.iter().flatten().map(|bound| bound.error).fold(0.0, f64::max),
+            bytes: design.bytes(width, subject.float_type),
+            fused: fused.with_table(table.clone()),
+            unfused: unfused.with_table(table),
+            rows: bounds,
+            design,
+            nanoseconds: cost.nanoseconds,
+        })
+    }
+
+    fn hardest_first(&self, rows: &[Row], density: &Density) -> Vec<usize> {
+        let strain = |row: &Row| match self.troubles.iter().any(|x| (row.lo..=row.hi).contains(x)) {
+            true => f64::INFINITY,
+            false => row.half_width / allowed(density, row.middle()),
+        };
+        let strains = Vec::from_iter(rows.iter().map(strain));
+        let mut order = Vec::from_iter(0..rows.len());
+        order.sort_by(|&a, &b| strains[b].total_cmp(&strains[a]));
+        order
+    }
+}
+
+/// The half width that the places on both sides of `x` allow.
+fn allowed(density: &Density, x: f64) -> f64 {
+    let after = density.partition_point(|&(place, _)| place < x).clamp(1, density.len() - 1);
+    density[after - 1].1.min(density[after].1)
+}
+
+fn restrict(density: &mut Density, x: f64, half_width: f64) {
+    match density.binary_search_by(|(place, _)| place.total_cmp(&(x + 0.0))) {
+        Ok(found) => density[found].1 = density[found].1.min(half_width),
+        Err(after) => density.insert(after, (x + 0.0, half_width)),
+    }
+}

@@ -1,0 +1,106 @@
+//! What `kernel` chooses, prints and refuses. The harness builds such modules and measures them.
+
+use std::process::{Command, Output};
+
+use erfc_generator::{Error, ErrorKind, Kernel, Spec};
+
+/// `keys` are further lines of a spec file, joined by semicolons.
+fn kernel(expression: &str, domain: &str, keys: &str) -> Result<Kernel, Error> {
+    let head = format!("format = 1\nexpression = '{expression}'\ndomain = [{domain}]");
+    let spec = Spec::from_toml(&format!("{head}\n{}", keys.replace(';', "\n")))?;
+    Spec { name: spec.name.or(Some("f".into())), ..spec }.kernel()
+}
+
+fn shell(line: &str) -> Output {
+    let binary = std::path::Path::new(env!("CARGO_BIN_EXE_erfc-gen"));
+    let line = line.replacen("erfc-gen", &format!("'{}'", binary.display()), 1);
+    Command::new("sh").args(["-c", &line]).current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap()
+}
+
+#[test]
+fn the_first_line_is_a_command_that_makes_the_same_module_on_any_number_of_threads() {
+    let first = shell(
+        "RAYON_NUM_THREADS=1 erfc-gen kernel '-x² * log(x)' --domain='[1/4, pi]' --name my-f --type F32 --max-bytes 2kB",
+    );
+    let (module, summary) =
+        (String::from_utf8(first.stdout).unwrap(), String::from_utf8(first.stderr).unwrap());
+    assert!(
+        module.contains("pub fn my_f(x: f32)") && summary.contains("divided out at 1.0"),
+        "{summary}"
+    );
+    let command = module.lines().next().unwrap().strip_prefix("// ").unwrap();
+    assert_eq!(
+        String::from_utf8(shell(&format!("RAYON_NUM_THREADS=5 {command}")).stdout).unwrap(),
+        module
+    );
+}
+
+#[test]
+fn a_spec_for_a_fit_also_gives_a_kernel_but_is_never_written_over() {
+    let module =
+        String::from_utf8(shell("erfc-gen kernel --spec examples/exp.toml --max-ulp 4").stdout)
+            .unwrap();
+    assert!(module.contains("pub fn exp_unit(x: f64)") && module.contains("--max-ulp 4 "));
+    let refused = shell("erfc-gen kernel --spec examples/exp.toml -o examples/exp.toml");
+    assert!(String::from_utf8(refused.stderr).unwrap().contains("used twice"));
+}
+
+#[test]
+fn the_limits_are_kept_and_looser_ones_cost_no_time() {
+    let usual = kernel("tanh(x)", "-10, 10", "").unwrap();
+    let small = kernel("tanh(x)", "-10, 10", "max_bytes = 3000").unwrap();
+    let rough = kernel("tanh(x)", "-10, 10", "max_ulp = 1e9").unwrap();
+    let sharp = kernel("tanh(x)", "-10, 10", "max_ulp = 0.55").unwrap();
+    assert!(
+        usual.max_ulp < 1.0 && usual.bytes <= 64_000 && small.max_ulp < 1.0 && small.bytes <= 3000
+    );
+    assert!((1.0..1e9).contains(&rough.max_ulp) && sharp.max_ulp < 0.55);
+    assert!(rough.nanoseconds < usual.nanoseconds && usual.nanoseconds < small.nanoseconds);
+}
+
+#[test]
+fn a_refusal_names_limits_that_have_a_kernel() {
+    let request = |keys: &str| kernel("exp(x)", "-3, 3", &format!("type = 'f32'; {keys}"));
+    let error = request("max_bytes = 600").unwrap_err();
+    let message = error.to_string();
+    let ways = Vec::from_iter(message.split('`').skip(1).step_by(2));
+    let [bytes, ulp] = ways[..] else { panic!("{message}") };
+    assert_eq!(error.kind(), ErrorKind::OutOfReach);
+    assert!(request(bytes).unwrap().max_ulp < 1.0);
+    assert!(request(&format!("max_bytes = 600; {ulp}")).unwrap().bytes <= 600);
+}
+
+#[test]
+fn a_zero_just_past_the_domain_is_divided_out_but_a_pole_there_is_not() {
+    assert!(
+        kernel("log(x)", "1.0001, 2", "type = 'f32'")
+            .unwrap()
+            .summary
+            .contains("divided out at 1.0\n")
+    );
+    assert!(!kernel("tan(x)", "1, 1.5", "type = 'f32'").unwrap().summary.contains("divided out"));
+}
+
+#[test]
+fn what_cannot_be_a_kernel_is_refused_by_its_cause() {
+    for (expression, domain, keys, words) in [
+        ("1/x", "-1, 1", "", "pole or no limit at x = 0"),
+        ("log(x)", "-1, 1", "", "undefined at x = -1"),
+        ("exp(x)", "0, 100", "type = 'f32'", "overflows f32"),
+        ("1e-60*x", "1, 2", "type = 'f32'", "rounds to zero throughout"),
+        ("sqrt(x)", "0, 1", "type = 'f32'", "crowd most at x = 0,"),
+        ("exp(x)", "-100, 0", "type = 'f32'; max_ulp = 0.7", "`max_ulp = 0.8`"),
+        ("sin(x)", "0, 1e5", "", "more than the limit of 200 zeros"),
+        ("x", "0, 1", "max_ulp = 0.5", "alone costs 0.5"),
+        ("x", "0, 1", "max_ulp = nan", "alone costs 0.5"),
+        ("x", "1, 0", "", "is empty"),
+        ("x", "0, 1", "name = 'fn'", "has taken the name"),
+        ("x", "0, 1", "name = 'a() {} //'", "cannot name a function"),
+        ("x", "0, 1", "name = ''", "cannot name a function"),
+    ] {
+        let message = kernel(expression, domain, keys).expect_err(expression).to_string();
+        assert!(message.contains(words), "{expression} with {keys}: {message}");
+    }
+    let spec = "format = 1\nexpression = 'x'\ndomain = [0, 1]\ndegree = 1\nmax_ulp = 1";
+    assert!(Spec::from_toml(spec).unwrap().fit().unwrap_err().to_string().contains("max_ulp"));
+}
