@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use fastrand::Rng;
 use indicatif::ProgressBar;
-use libloading::Library;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::accuracy::inputs;
 use crate::accuracy::reference::{Reference, par_references};
 use crate::accuracy::search::{Evaluate, Findings, Search};
+use crate::exports::{Export, Exports};
 use crate::float::{Real, same};
 use crate::function::Function;
 use crate::speed::timing::{Race, Run};
@@ -61,40 +61,23 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// The type of the functions in `xtask/src/design/exports.rs`.
-type Export<T> = unsafe extern "C" fn(*const T, *mut T, usize);
-
 /// One function of one library.
 struct Subject<T> {
     function: Function<T>,
     /// The slice form, and a loop of scalar calls.
-    exports: [Export<T>; 2],
-    hold_vector_width: extern "C" fn(u32) -> bool,
+    forms: [Export<T>; 2],
+    library: Exports,
     /// Where it changes piece in the table under trial.
     seams: Vec<T>,
 }
 
-fn call<T>(export: Export<T>) -> impl Fn(&[T], &mut [T]) + Sync {
-    // SAFETY: both slices have at least this length.
-    move |input, output| unsafe {
-        export(input.as_ptr(), output.as_mut_ptr(), input.len().min(output.len()))
-    }
-}
-
 fn load<T: Real>(job: &Job) -> Result<Vec<Subject<T>>> {
-    // SAFETY: a copy of the runtime runs no code when it is loaded.
-    let library = unsafe { Library::new(&job.library) }
-        .with_context(|| format!("cannot load {}", job.library.display()))?;
-    let (library, bounds) = (&*Box::leak(Box::new(library)), inputs::bounds_in(&job.table)?);
+    let (library, bounds) = (Exports::open(&job.library)?, inputs::bounds_in(&job.table)?);
     let subject = |(number, name): (usize, &String)| {
         let function = Function::named(name);
-        // SAFETY: these are the exports' types, and the library is never unloaded.
-        let (exports, hold_vector_width) = unsafe {
-            let get = |form| library.get(format!("{form}_{number}").as_str()).map(|symbol| *symbol);
-            ([get("slice")?, get("scalar")?], *library.get("hold_vector_width")?)
-        };
+        let form = |form| library.function(&format!("{form}_{number}"));
         let seams = inputs::at_bounds(&function, &bounds);
-        Ok(Subject { function, exports, hold_vector_width, seams })
+        Ok(Subject { function, forms: [form("slice")?, form("scalar")?], library, seams })
     };
     job.functions.iter().enumerate().map(subject).collect()
 }
@@ -113,8 +96,8 @@ fn measure<T: Real>(options: &Options) -> Result<Vec<Measured>> {
             .copied()
             .filter(|(_, subject)| subject.function.forms.name == name)
             .unzip();
-        let exports = group.iter().flat_map(|subject| subject.exports);
-        let runs = Vec::from_iter(exports.map(|export| Box::new(call(export)) as Run<T>));
+        let forms = group.iter().flat_map(|subject| &subject.forms);
+        let runs = Vec::from_iter(forms.map(|form| Box::new(form) as Run<T>));
         let mut rng = Rng::with_seed(0);
         let times = Race::ARRAY
             .time(&runs, |arguments| workload.fill(&group[0].function, &mut rng, arguments));
@@ -168,8 +151,8 @@ impl<T: Real> Subject<T> {
         &self,
         mut search: impl FnMut(Evaluate<T>) -> Findings<T>,
     ) -> Findings<T> {
-        let widths = [256, 128].into_iter().filter(|&width| (self.hold_vector_width)(width));
-        widths.map(|_| search(&call(self.exports[0]))).fold(Findings::default(), Findings::merge)
+        let widths = [256, 128].into_iter().filter(|&width| self.library.hold_vector_width(width));
+        widths.map(|_| search(&self.forms[0])).fold(Findings::default(), Findings::merge)
     }
 
     /// On all that the tests try, a larger sample, and every `f32` that can reach a table.

@@ -2,7 +2,9 @@
 
 pub mod accuracy;
 pub mod designs;
+pub mod exports;
 pub mod float;
+pub mod formulas;
 pub mod function;
 pub mod speed;
 pub mod targets;

@@ -26,6 +26,8 @@ enum Task {
     Bench(Passed),
     /// Checks every function on every supported target
     Targets(Passed),
+    /// Compiles 1,000 random fits as Rust and C, and checks their code errors against MPFR
+    Emitted,
     /// Checks that both crates work outside the checkout, from their packages and from git
     Package,
 }
@@ -46,14 +48,16 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<ExitCode> {
-    let pass = |task, passed: Passed| {
-        let status = harness(task).args(passed.arguments).status()?;
-        Ok(ExitCode::from(u8::from(!status.success())))
-    };
+    let finish = |command: &mut Command| Ok(ExitCode::from(u8::from(!command.status()?.success())));
+    let pass = |task, passed: Passed| finish(harness(task).args(passed.arguments));
     match Task::parse() {
         Task::RegenCoeffs(options) => regen::run(&options)?,
         Task::Sweep(options) => sweep::run(&options)?,
         Task::Package => package::run()?,
+        Task::Emitted => {
+            let test = "test --quiet --release --package erfc-generator --test emitted -- --ignored --nocapture";
+            return finish(cargo().current_dir(root()).args(test.split(' ')));
+        }
         Task::Ulp(passed) => return pass("ulp", passed),
         Task::Bench(passed) => return pass("bench", passed),
         Task::Targets(passed) => return pass("targets", passed),

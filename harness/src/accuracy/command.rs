@@ -33,9 +33,16 @@ pub struct Options {
     /// Hold the runtime to vectors of 128, 256 or 512 bits. On x86, 128 also means no FMA
     #[arg(long)]
     bits: Option<u32>,
+    /// Measure the kernels that erfc-gen makes from a dozen formulas, with and without FMA
+    #[arg(long, conflicts_with_all = ["inputs", "float", "bits"])]
+    formulas: bool,
 }
 
 pub fn run(options: &Options) -> Result<()> {
+    if options.formulas {
+        let samples = (!options.exhaustive).then_some(options.samples);
+        return crate::formulas::accuracy::run(options.function.as_deref(), samples);
+    }
     if let Some(bits) = options.bits {
         ensure!(
             crate::hold_vector_width(bits),

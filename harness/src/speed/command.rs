@@ -31,6 +31,9 @@ struct Row {
 }
 
 pub fn run(options: &Options) -> Result<()> {
+    if let Suite::Formulas = options.suite {
+        return crate::formulas::speed::run(options.function.as_deref());
+    }
     let doubles = Function::<f64>::select(options.function.as_deref())?;
     let libraries = Libraries::load();
     let widths = crate::vector_widths();

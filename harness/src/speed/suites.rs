@@ -11,6 +11,8 @@ pub enum Suite {
     Shapes,
     /// Every form and instruction set on awkward distributions, ranked by the best peer's lead
     Wide,
+    /// Kernels that erfc-gen makes from a dozen formulas, beside erfc and the plain formula
+    Formulas,
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -83,6 +85,7 @@ impl Suite {
                     ..whole(Race { length: 1, rounds: 21, cold: true, ..race })
                 });
             }
+            Self::Formulas => {}
             Self::Wide => {
                 let race = Race { rounds: 11, ..race };
                 for &width in widths {

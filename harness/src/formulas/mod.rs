@@ -1,0 +1,6 @@
+//! Kernels that `erfc-gen kernel` makes from formulas, built and measured as a user's crate has them.
+
+pub mod accuracy;
+pub mod library;
+pub mod set;
+pub mod speed;

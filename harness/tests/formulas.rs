@@ -1,0 +1,130 @@
+//! Generated kernels, built in a user's crate, keep what their documentation promises.
+
+use erfc_harness::float::{Real, same};
+use erfc_harness::formulas::accuracy;
+use erfc_harness::formulas::library::{Library, Made};
+use erfc_harness::formulas::set::Formula;
+use erfc_harness::vector_widths;
+use rug::Float;
+use xshell::{Shell, cmd};
+
+/// Between them, these take every kind of zone, zero, setting and scheme.
+fn awkward() -> Vec<(Formula, &'static str)> {
+    let formula = |name, expression, domain, keys, exact| Formula {
+        keys,
+        ..Formula::new(name, expression, domain, "x", exact)
+    };
+    vec![
+        (formula("sin", "sin(x)", ["-3", "4"], "outside = 'clamp'", |x| x.clone().sin()), "f64"),
+        (formula("cos", "cos(x)", ["-18", "18"], "", |x| x.clone().cos()), "f32"),
+        (
+            formula("square", "sin(x)^2", ["0", "4"], "max_bytes = 4000", |x| {
+                x.clone().sin().square()
+            }),
+            "f64",
+        ),
+        (
+            formula("exp", "exp(x)", ["-110", "88.72"], "max_bytes = 30000", |x| x.clone().exp()),
+            "f32",
+        ),
+        (formula("log", "log(x)", ["1e-30", "1e30"], "max_ulp = 8", |x| x.clone().ln()), "f32"),
+        (formula("asin", "asin(x)", ["-1", "1"], "max_bytes = 8000", |x| x.clone().asin()), "f32"),
+        (
+            formula("Kink", "abs(x-0.3)+x", ["0", "1"], "", |x| {
+                (x - Float::with_val(200, 3) / 10_u32).abs() + x
+            }),
+            "f64",
+        ),
+        (
+            formula("bernoulli", "x/(exp(x)-1)", ["1e-9", "1"], "max_ulp = 0.6", |x| {
+                x / x.clone().exp_m1()
+            }),
+            "f64",
+        ),
+    ]
+}
+
+#[test]
+fn generated_kernels_keep_their_promises() {
+    let library = Library::build("awkward", &awkward()).unwrap();
+    for made in &library.kernels {
+        if made.float == "f32" {
+            check::<f32>(&library, made)
+        } else {
+            check::<f64>(&library, made)
+        }
+    }
+    let shell = Shell::new().unwrap();
+    shell.change_dir(&library.folder);
+    shell.set_var("CARGO_TARGET_DIR", "..");
+    cmd!(shell, "cargo clippy --quiet --release").run().unwrap();
+    let modules =
+        shell.read_dir("src").unwrap().into_iter().filter(|path| !path.ends_with("lib.rs"));
+    // With the default style, and not this project's.
+    cmd!(
+        shell,
+        "rustfmt --check --edition=2021 --config use_small_heuristics=Default {modules...}"
+    )
+    .run()
+    .unwrap();
+}
+
+fn check<T: Real>(library: &Library, made: &Made) {
+    let (name, kernel, [lo, hi]) = (made.formula.name, &made.kernel, made.domain);
+    let worst = accuracy::worst::<T>(library, made, Some(60_000)).unwrap();
+    assert!(
+        worst.ulp <= kernel.max_ulp,
+        "{name}: {} ULP at {:e}\n{}",
+        worst.ulp,
+        worst.at,
+        kernel.summary
+    );
+    assert!(kernel.max_ulp < 2.0 * worst.ulp, "{name}: {} ULP\n{}", worst.ulp, kernel.summary);
+
+    let form = |form: &str, input: &[T]| {
+        let mut output = input.to_vec();
+        library.form::<T>(made, form).unwrap()(input, &mut output);
+        output
+    };
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut input = accuracy::arguments::<T>(made, 3000);
+    input.extend([f64::NAN, f64::INFINITY, f64::NEG_INFINITY].map(T::nearest));
+    input.extend([T::nearest(lo).step(-2), T::nearest(hi).step(1)]);
+    input.extend((0..2000).map(|_| T::from_pattern(rng.u64(..))));
+    input.truncate(input.len() / 16 * 16);
+    rng.shuffle(&mut input);
+
+    let fused = form("simd", &input);
+    for bits in vector_widths().into_iter().rev() {
+        library.exports.hold_vector_width(bits);
+        let results = form("scalar", &input);
+        assert!(
+            same(&results, &form("slice", &input)) && same(&results, &form("in_place", &input)),
+            "{name}"
+        );
+        assert!(
+            same(&results, &fused) || bits < vector_widths()[0].min(256),
+            "{name} at {bits} bits"
+        );
+        let ends = form("scalar", &made.domain.map(T::nearest));
+        for (x, y) in input.iter().zip(&results).map(|(x, y)| (x.wide(), y.wide())) {
+            if (lo..=hi).contains(&x) {
+                assert!(y.is_finite(), "{name}({x:e})");
+            } else if made.formula.keys.contains("clamp") && !x.is_nan() {
+                assert_eq!(y, ends[usize::from(x > hi)].wide(), "{name}({x:e})");
+            } else {
+                assert!(y.is_nan(), "{name}({x:e})");
+            }
+        }
+        if kernel.source.contains("exactly odd") {
+            let near = Vec::from_iter(input.iter().filter(|x| x.wide().abs() < -lo).copied());
+            let negated =
+                |values: &[T]| Vec::from_iter(values.iter().map(|x| T::nearest(-x.wide())));
+            assert!(
+                same(&form("slice", &negated(&near)), &negated(&form("slice", &near))),
+                "{name}"
+            );
+            assert_eq!(form("scalar", &[T::nearest(-0.0)])[0].rank(), -1, "{name}");
+        }
+    }
+}
