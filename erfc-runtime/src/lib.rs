@@ -21,12 +21,12 @@ pub use forms::Float;
 /// For this project's tests and benchmarks. Not part of the stable interface.
 #[doc(hidden)]
 pub mod testing {
-    #[cfg(all(feature = "std", any(target_arch = "x86", target_arch = "x86_64")))]
+    #[cfg(all(feature = "std", target_feature = "sse2"))]
     pub use crate::engine::hold_vector_width;
     pub use crate::errors::MAX_ULP;
 
     /// Other targets have one vector width, and so does a build without `std`.
-    #[cfg(not(all(feature = "std", any(target_arch = "x86", target_arch = "x86_64"))))]
+    #[cfg(not(all(feature = "std", target_feature = "sse2")))]
     pub fn hold_vector_width(bits: u32) -> bool {
         bits == 128
     }

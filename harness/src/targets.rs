@@ -18,7 +18,7 @@ use crate::speed::workload::Workload;
 /// Checks every function on every supported target, under emulators and Node. Needs x86-64 Linux
 #[derive(clap::Args)]
 pub struct Options {
-    /// The rustc to build with. It needs std for AArch64 Linux and wasm32-unknown-unknown
+    /// The rustc to build with. It needs std for AArch64 Linux and wasm32-unknown-unknown, and rust-src
     #[arg(long, default_value = "rustc")]
     rustc: PathBuf,
     /// Random arguments per function and type, besides the special values and thresholds
@@ -51,12 +51,18 @@ const NATIVE: Target = Target {
 const NODE: Target =
     Target { triple: WASM, runner: "node harness/probe/run.mjs", has_fma: false, ..NATIVE };
 
-const TARGETS: [Target; 8] = [
+const TARGETS: [Target; 9] = [
     Target { name: "x86-64, this processor", ..NATIVE },
     Target { name: "x86-64, AVX2", runner: "qemu-x86_64 -cpu Haswell", ..NATIVE },
     Target { name: "x86-64, no FMA", runner: "qemu-x86_64 -cpu Nehalem", has_fma: false, ..NATIVE },
     Target { name: "x86-64, no std", has_std: false, has_fma: false, ..NATIVE },
     Target { name: "x86-64-v3, no std", flags: "-Ctarget-cpu=x86-64-v3", has_std: false, ..NATIVE },
+    Target {
+        name: "x86-64 with FMA alone, no std",
+        flags: "-Ctarget-feature=+fma",
+        has_std: false,
+        ..NATIVE
+    },
     Target {
         name: "AArch64, NEON",
         triple: "aarch64-unknown-linux-gnu",
@@ -68,10 +74,15 @@ const TARGETS: [Target; 8] = [
     Target { name: "wasm32, simd128", flags: "-Ctarget-feature=+simd128", ..NODE },
 ];
 
+/// These have no operating system, so the runtime is only compiled for them.
+const BARE_METAL: [&str; 2] = ["x86_64-unknown-none", "thumbv7em-none-eabihf"];
+
 /// A target, and its built probe.
 struct Probe(&'static Target, PathBuf);
 
 pub fn run(options: &Options) -> Result<()> {
+    check_x87_is_refused(options)?;
+    build_bare_metal(options)?;
     let probes =
         TARGETS.par_iter().map(|target| build(target, options)).collect::<Result<Vec<_>>>()?;
     let (single, double) = (check::<f32>(&probes, options)?, check::<f64>(&probes, options)?);
@@ -82,6 +93,7 @@ pub fn run(options: &Options) -> Result<()> {
         table.add_row([target.name, &format!("{single:.3}"), &format!("{double:.3}"), bits]);
     }
     println!("{table}");
+    println!("It also builds for {}, and refuses the x87 unit.", BARE_METAL.join(" and "));
     if options.time {
         let mut table =
             crate::table(&["target", "type", "libm's time / scalar", "libm's time / slice"]);
@@ -117,6 +129,26 @@ fn build(target: &'static Target, options: &Options) -> Result<Probe> {
         .run()
         .with_context(|| format!("cannot build for {}; .ci/run shows how to get the tools", target.name))?;
     Ok(Probe(target, folder.join(triple).join("release").join(file)))
+}
+
+fn build_bare_metal(options: &Options) -> Result<()> {
+    let (shell, targets) = (shell()?, BARE_METAL.map(|triple| format!("--target={triple}")));
+    cmd!(shell, "cargo build --quiet --release --package erfc-runtime --no-default-features -Zbuild-std=core {targets...} --target-dir target/probe/bare-metal")
+        .env("RUSTC", &options.rustc)
+        .env("RUSTC_BOOTSTRAP", "1")
+        .quiet()
+        .run()
+        .context("cannot build for bare metal; .ci/run shows how to get the tools")
+}
+
+/// The refusal comes while macros expand, so it needs no dependency, nor a `core` for i586.
+fn check_x87_is_refused(options: &Options) -> Result<()> {
+    let (shell, rustc) = (shell()?, &options.rustc);
+    let complaints = cmd!(shell, "{rustc} --edition=2024 --crate-type=lib --emit=metadata --out-dir=target/probe -Ctarget-feature=-sse2 erfc-runtime/src/lib.rs")
+        .ignore_status()
+        .read_stderr()?;
+    ensure!(complaints.contains("error: the x87 unit"), "x86 without SSE2 is not refused");
+    Ok(())
 }
 
 impl Probe {

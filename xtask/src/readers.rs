@@ -245,9 +245,9 @@ fn grid_from_zero(table: &Table) -> Result<()> {
 fn lifted(table: &Table) -> Result<()> {
     let least = format(table.float_type).0 + 8;
     ensure!(
-        (least..=96).contains(&layout::lift(table)),
+        (least..=88).contains(&layout::lift(table)),
         "its numbers or their products would leave the normal range; start the expression with \
-         2^N*, for an N from {least} to 96"
+         2^N*, for an N from {least} to 88"
     );
     Ok(())
 }

@@ -19,13 +19,13 @@ const SHORTEST: usize = 8;
 #[inline]
 #[track_caller]
 pub fn slice<K: Kernel<T>, T: Real>(input: &[T], output: &mut [T]) {
-    slice_by(input, output, scalar::<K, T>, vectors::<K, T>);
+    slice_by(input, output, scalar::<K, T>, vectors_elsewhere::<K, T>);
 }
 
 /// Replaces each element by its function `K`, with the bits of [`scalar`].
 #[inline]
 pub fn in_place<K: Kernel<T>, T: Real>(values: &mut [T]) {
-    in_place_by(values, scalar::<K, T>, vectors::<K, T>);
+    in_place_by(values, scalar::<K, T>, vectors_elsewhere::<K, T>);
 }
 
 /// [`slice`](fn@slice), from instances of [`scalar`] and [`vectors`] that are already compiled.
@@ -71,13 +71,10 @@ fn unequal_lengths(input: usize, output: usize) -> ! {
 /// They have the same length, which is at least [`SHORTEST`].
 #[inline]
 pub(crate) fn vectors<K: Kernel<T>, T: Real>(input: Option<&[T]>, output: &mut [T]) {
-    if K::DEBUG_BUILD {
-        for (at, y) in output.iter_mut().enumerate() {
-            *y = scalar::<K, T>(input.map_or(*y, |input| input[at]));
-        }
-        return;
+    if cfg!(unoptimised) {
+        return one_by_one::<K, T>(input, output);
     }
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    #[cfg(target_feature = "sse2")]
     if let Some(avx2) = super::cpu::avx2() {
         return match super::cpu::avx512() {
             Some(avx512) if size_of_val(output) >= 64 => K::run(avx512, input, output),
@@ -85,6 +82,22 @@ pub(crate) fn vectors<K: Kernel<T>, T: Real>(input: Option<&[T]>, output: &mut [
         };
     }
     K::run(baseline(), input, output);
+}
+
+/// [`vectors`], compiled in another crate, with that crate's settings.
+#[inline]
+fn vectors_elsewhere<K: Kernel<T>, T: Real>(input: Option<&[T]>, output: &mut [T]) {
+    if const { K::DEBUG_BUILD && !cfg!(release_profile) } {
+        one_by_one::<K, T>(input, output);
+    } else {
+        vectors::<K, T>(input, output);
+    }
+}
+
+fn one_by_one<K: Kernel<T>, T: Real>(input: Option<&[T]>, output: &mut [T]) {
+    for (at, y) in output.iter_mut().enumerate() {
+        *y = scalar::<K, T>(input.map_or(*y, |input| input[at]));
+    }
 }
 
 /// The function `K` of each lane of a vector of any width.
@@ -95,7 +108,7 @@ pub(crate) fn vectors<K: Kernel<T>, T: Real>(input: Option<&[T]>, output: &mut [
 #[inline(always)]
 pub fn simd<K: Kernel<W::Element>, S: Simd, W: SimdFloat<S, Element: Real>>(vector: W) -> W {
     // The sizes name the level to the compiler, which then builds the kernel for that one alone.
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    #[cfg(target_feature = "sse2")]
     if const { size_of::<S::u8s>() > 16 } {
         let level = vector.token().level();
         return if const { size_of::<S::u8s>() == 64 && size_of::<W>() == 64 } {

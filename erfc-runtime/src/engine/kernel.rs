@@ -14,12 +14,10 @@ pub trait Kernel<T: Real> {
     /// What the first step hands to the second.
     type Stage<V: Lanes<Real = T>>;
 
-    /// Makes slices run as scalar loops. Unoptimised, the vector code gains nothing, builds slowly
-    /// and needs megabytes of stack, and debug assertions are the only sign of such a build.
-    ///
-    /// A kernel is compiled with its own crate's profile, so one in another crate should set this
-    /// to its own `cfg!(debug_assertions)`.
-    const DEBUG_BUILD: bool = cfg!(debug_assertions);
+    /// Set this to `cfg!(debug_assertions)`. Outside a release profile, it makes slices run as scalar
+    /// loops: the kernel's crate may then be unoptimised although this one is not, and unoptimised
+    /// vector code gains nothing, builds slowly and needs megabytes of stack.
+    const DEBUG_BUILD: bool = true;
 
     /// Whether this is [`Undefined`].
     #[doc(hidden)]

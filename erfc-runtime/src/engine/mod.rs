@@ -57,7 +57,7 @@ mod octaves;
 
 mod kernel;
 
-#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+#[cfg(target_feature = "sse2")]
 mod cpu;
 
 mod single;
@@ -68,7 +68,7 @@ mod pipeline;
 
 mod forms;
 
-#[cfg(all(feature = "std", any(target_arch = "x86", target_arch = "x86_64")))]
+#[cfg(all(feature = "std", target_feature = "sse2"))]
 #[doc(hidden)]
 pub use cpu::hold_vector_width;
 pub use fine::{Fine, Partition, Place};

@@ -2,7 +2,7 @@
 
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
-use fearless_simd::{Simd, SimdFloat, SimdFloatElement, f32x4, f64x2};
+use fearless_simd::{Simd, SimdFloat, SimdFloatElement};
 
 /// `f32` or `f64`. No other type can implement it. Bit patterns of either width travel as `u64`.
 pub trait Real:
@@ -19,9 +19,6 @@ pub trait Real:
     /// The widest vector of `S`.
     #[doc(hidden)]
     type Wide<S: Simd>: SimdFloat<S, Element = Self, ByteVector = S::u8s>;
-    /// A 128-bit vector.
-    #[doc(hidden)]
-    type Narrow<S: Simd>: SimdFloat<S, Element = Self>;
 
     /// Bits in the whole pattern.
     const WIDTH: u32 = 8 * size_of::<Self>() as u32;
@@ -52,10 +49,9 @@ pub trait Real:
 }
 
 macro_rules! real {
-    ($float:ident, $wide:ident, $narrow:ident) => {
+    ($float:ident, $wide:ident) => {
         impl Real for $float {
             type Wide<S: Simd> = S::$wide;
-            type Narrow<S: Simd> = $narrow<S>;
             const FRACTION: u32 = $float::MANTISSA_DIGITS - 1;
 
             #[inline(always)]
@@ -76,5 +72,5 @@ macro_rules! real {
     };
 }
 
-real!(f32, f32s, f32x4);
-real!(f64, f64s, f64x2);
+real!(f32, f32s);
+real!(f64, f64s);

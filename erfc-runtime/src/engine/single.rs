@@ -7,7 +7,7 @@ use super::real::Real;
 /// The function `K` of one number.
 #[inline(always)]
 pub fn scalar<K: Kernel<T>, T: Real>(x: T) -> T {
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    #[cfg(target_feature = "sse2")]
     if let Some(isa) = super::cpu::known_avx2() {
         return scalar_on::<K, T, _>(isa, x);
     }
@@ -17,7 +17,7 @@ pub fn scalar<K: Kernel<T>, T: Real>(x: T) -> T {
 /// Keeps detection, and the registers that it would have to save, off the usual path.
 #[inline(never)]
 fn scalar_otherwise<K: Kernel<T>, T: Real>(x: T) -> T {
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    #[cfg(target_feature = "sse2")]
     if let Some(isa) = super::cpu::avx2() {
         return scalar_on::<K, T, _>(isa, x);
     }

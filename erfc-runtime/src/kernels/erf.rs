@@ -2,6 +2,7 @@
 //!
 //! G is tabulated 2^LIFT too large, so that nothing underflows before the last operation.
 
+use super::tiny::raised;
 use crate::engine::{Fine, Kernel, Lanes, Place, Undefined};
 use crate::tables::Tables;
 
@@ -24,6 +25,7 @@ impl<T: Tables> Kernel<T> for Erf {
 
     #[inline(always)]
     fn finish<V: Lanes<Real = T>>(x: V, (a, place): &Self::Stage<V>) -> V {
-        place.value().round_times(*a) * x.power_of_two(-T::Erf::LIFT).copysign(x)
+        let (a, k) = raised(*a);
+        place.value().round_times(a) * x.power_of_two(-T::Erf::LIFT - k).copysign(x)
     }
 }

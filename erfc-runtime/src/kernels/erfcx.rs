@@ -2,7 +2,8 @@
 
 use super::exp::Exp;
 use super::tail;
-use crate::engine::{Kernel, Lanes, Octaves, Piece, Sum, Undefined};
+use super::tiny::raised;
+use crate::engine::{Factored, Kernel, Lanes, Octaves, Piece, Sum, Undefined};
 use crate::tables::Tables;
 
 pub(crate) struct Erfcx;
@@ -77,7 +78,9 @@ impl<T: Tables> Kernel<T> for Large {
 
     #[inline(always)]
     fn finish<V: Lanes<Real = T>>(x: V, quotient: &V) -> V {
-        let y = tail::scaled::<tail::Erfc, V>(x, *quotient).round();
+        let Factored { scale, excess } = tail::scaled::<tail::Erfc, V>(x, *quotient);
+        let (scale, k) = raised(scale);
+        let y = Factored { scale, excess }.round() * x.power_of_two(-k);
         V::select(x.lt(x.number(f32::INFINITY)), y, x.number(0.0))
     }
 }

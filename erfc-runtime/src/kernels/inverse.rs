@@ -7,6 +7,7 @@
 use core::marker::PhantomData;
 
 use super::log::log2;
+use super::tiny::raised;
 use crate::engine::{Fine, Kernel, Lanes, Place, Sum, Undefined, product_plus_small};
 use crate::tables::Tables;
 
@@ -51,7 +52,8 @@ impl Inverse for OfErf {
     /// Keeps the sign of zero.
     #[inline(always)]
     fn central<T: Tables, V: Lanes<Real = T>>(y: V, g: Sum<V>) -> V {
-        g.round_times(y.abs()) * y.power_of_two(-T::Inverse::LIFT).copysign(y)
+        let (a, k) = raised(y.abs());
+        g.round_times(a) * y.power_of_two(-T::Inverse::LIFT - k).copysign(y)
     }
 }
 

@@ -5,6 +5,7 @@ use core::marker::PhantomData;
 use super::exp::{Exp, LIFT};
 use super::log::log2;
 use super::tail::{self, Bell, Tail};
+use super::tiny::raised;
 use crate::engine::{Factored, Fine, Kernel, Lanes, Place, Undefined, lowered, product_plus_small};
 use crate::tables::Tables;
 
@@ -29,7 +30,8 @@ impl<T: Tables> Kernel<T> for LnErfc {
     /// Adding zero makes ln 1 positive zero.
     #[inline(always)]
     fn finish<V: Lanes<Real = T>>(_: V, (x, place): &Self::Stage<V>) -> V {
-        place.value().round_times(*x).mul_add(x.power_of_two(-T::LnErfc::LIFT), x.number(0.0))
+        let (x, k) = raised(*x);
+        place.value().round_times(x).mul_add(x.power_of_two(-T::LnErfc::LIFT - k), x.number(0.0))
     }
 }
 

@@ -9,3 +9,4 @@ pub(crate) mod inverse;
 mod log;
 pub(crate) mod logarithms;
 mod tail;
+mod tiny;

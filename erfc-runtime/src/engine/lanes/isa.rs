@@ -4,12 +4,48 @@ use fearless_simd::prelude::*;
 
 use crate::engine::real::Real;
 
+/// Calls the intrinsic for `f32` or that for `f64`, as `T` says. `$isa` must have both.
+#[allow(unused_macros, reason = "some targets need no intrinsic")]
+macro_rules! by_width {
+    ($isa:ident, $single:ident $singles:ident, $double:ident $doubles:ident, $($vector:ident),*) => {
+        if const { T::WIDTH == 32 } {
+            by_width!($isa, $single $singles; $($vector),*)
+        } else {
+            by_width!($isa, $double $doubles; $($vector),*)
+        }
+    };
+    ($isa:ident, $intrinsic:ident $type:ident; $($vector:ident),*) => {{
+        $(let $vector = $vector.bitcast::<$type<Self>>().into();)*
+        // SAFETY: the token proves that the processor has the instruction.
+        $type::simd_from($isa, unsafe { $intrinsic($($vector),*) }).bitcast()
+    }};
+}
+
 /// An instruction set. Vectors of either float type pass through as bytes.
 pub(crate) trait Isa: Simd {
     /// Whether the processor has a fused multiply-add.
     const FUSED: bool;
     /// How many registers of `f32`, and of `f64`, [`permute`](Self::permute) can read from.
     const PERMUTE_REGISTERS: [usize; 2] = [0, 0];
+
+    /// `a * b + c`, rounded once if [`FUSED`](Self::FUSED). Such a set names its own instruction,
+    /// since `fearless_simd` does not promise that its `mul_add` is fused.
+    #[inline(always)]
+    fn mul_add<T: Real>(self, [a, b, c]: [T::Wide<Self>; 3]) -> T::Wide<Self> {
+        const { assert!(!Self::FUSED) };
+        a * b + c
+    }
+
+    /// The same for one number. `core` has no such operation.
+    #[inline(always)]
+    fn mul_add_one<T: Real>(self, a: T, b: T, c: T) -> T {
+        if !Self::FUSED {
+            return a * b + c;
+        }
+        // The compiler reduces this to the one lane.
+        let splat = <T::Wide<Self>>::splat;
+        self.mul_add::<T>([splat(self, a), splat(self, b), splat(self, c)])[0]
+    }
 
     #[inline(always)]
     fn at_most<T: Real>(self, x: T::Wide<Self>, limit: T::Wide<Self>) -> T::Wide<Self> {
@@ -77,36 +113,43 @@ fn load<T: Real, S: Simd>(isa: S, numbers: &[T]) -> T::Wide<S> {
 }
 
 macro_rules! baseline {
-    ($($condition:meta => $isa:ident, $fused:literal, $token:expr;)*) => {
-        $(
-            /// The instruction set that every processor of the target has.
-            #[cfg($condition)]
-            pub(crate) type Baseline = fearless_simd::$isa;
+    ($($condition:meta => $isa:ident, $token:expr $(, FUSED = $fused:literal)?;)*) => {$(
+        /// The instruction set that every processor of the target has.
+        #[cfg($condition)]
+        #[inline(always)]
+        pub(crate) fn baseline() -> fearless_simd::$isa {
+            $token(fearless_simd::Level::baseline()).expect("the target has this feature")
+        }
 
+        $(
             #[cfg($condition)]
-            impl Isa for Baseline {
+            impl Isa for fearless_simd::$isa {
                 const FUSED: bool = $fused;
             }
-
-            #[cfg($condition)]
-            #[inline(always)]
-            pub(crate) fn baseline() -> Baseline {
-                $token(fearless_simd::Level::baseline()).expect("the target has this feature")
-            }
-        )*
-    };
+        )?
+    )*};
 }
 
 baseline! {
-    all(target_feature = "sse2", target_feature = "fxsr")
-        => Sse2, false, fearless_simd::Level::as_sse2;
-    all(target_arch = "aarch64", target_feature = "neon")
-        => Neon, true, fearless_simd::Level::as_neon;
+    target_feature = "sse2" => Sse2, fearless_simd::Level::as_sse2;
+    all(target_arch = "aarch64", target_feature = "neon") => Neon, fearless_simd::Level::as_neon;
     all(target_arch = "wasm32", target_feature = "simd128")
-        => WasmSimd128, false, fearless_simd::Level::as_wasm_simd128;
+        => WasmSimd128, fearless_simd::Level::as_wasm_simd128, FUSED = false;
     not(any(
-        all(target_feature = "sse2", target_feature = "fxsr"),
+        target_feature = "sse2",
         all(target_arch = "aarch64", target_feature = "neon"),
         all(target_arch = "wasm32", target_feature = "simd128"),
-    )) => Fallback, false, |_| Some(Baseline::new());
+    )) => Fallback, |_| Some(fearless_simd::Fallback::new()), FUSED = false;
+}
+
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+impl Isa for fearless_simd::Neon {
+    const FUSED: bool = true;
+
+    #[inline(always)]
+    fn mul_add<T: Real>(self, [a, b, c]: [T::Wide<Self>; 3]) -> T::Wide<Self> {
+        use core::arch::aarch64::{vfmaq_f32, vfmaq_f64};
+        use fearless_simd::{f32x4, f64x2};
+        by_width!(self, vfmaq_f32 f32x4, vfmaq_f64 f64x2, c, a, b)
+    }
 }

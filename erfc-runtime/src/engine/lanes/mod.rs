@@ -3,10 +3,11 @@
 //! Each is one IEEE 754 or bitwise operation per lane, so lanes cannot affect one another, and
 //! instruction sets that agree on [`Lanes::FUSED`] give the same bits.
 
+#[macro_use]
 mod isa;
 mod scalar;
 mod vector;
-#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+#[cfg(target_feature = "sse2")]
 mod x86;
 
 use core::ops::{Add, BitAnd, Div, Mul, Neg, Sub};
@@ -16,6 +17,16 @@ pub(crate) use scalar::Scalar;
 pub(crate) use vector::Vector;
 
 use crate::engine::real::Real;
+
+// The UEFI targets and x86_64-unknown-none compute in software, which rounds rightly.
+#[cfg(all(
+    any(target_arch = "x86", all(target_arch = "x86_64", not(target_os = "none"))),
+    not(any(target_feature = "sse2", target_os = "uefi"))
+))]
+compile_error!(
+    "the x87 unit keeps extra bits, which would make erfc-runtime's results wrong; \
+     use an i686 target, or build with -Ctarget-feature=+sse2"
+);
 
 /// The most lanes that any vector has.
 pub(crate) const MAX_LANES: usize = 16;

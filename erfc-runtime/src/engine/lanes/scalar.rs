@@ -2,8 +2,6 @@
 
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
-use fearless_simd::{SimdBase, SimdFloat};
-
 use super::{Isa, Lanes};
 use crate::engine::real::Real;
 
@@ -50,11 +48,7 @@ impl<T: Real, S: Isa> Lanes for Scalar<T, S> {
 
     #[inline(always)]
     fn mul_add(self, factor: Self, addend: Self) -> Self {
-        if !S::FUSED {
-            return self * factor + addend;
-        }
-        // `core` has no scalar fused operation. The compiler reduces this to one.
-        self.splat(T::Narrow::<S>::splat(self.1, self.0).mul_add(factor.0, addend.0)[0])
+        self.splat(self.1.mul_add_one(self.0, factor.0, addend.0))
     }
 
     #[inline(always)]

@@ -102,7 +102,7 @@ impl<T: Real, S: Isa> Lanes for Vector<T, S> {
 
     #[inline(always)]
     fn mul_add(self, factor: Self, addend: Self) -> Self {
-        if S::FUSED { Self(self.0.mul_add(factor.0, addend.0)) } else { self * factor + addend }
+        Self(self.0.token().mul_add::<T>([self.0, factor.0, addend.0]))
     }
 
     #[inline(always)]
