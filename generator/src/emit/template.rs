@@ -6,6 +6,7 @@ use crate::emit::engine;
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::Measure;
 use crate::table::Table;
+use crate::table::proof::Excess;
 
 /// The template for a Rust table with its evaluator.
 ///
@@ -56,17 +57,19 @@ impl Table {
 
     /// Why no code is emitted for a sealed table, if none is.
     pub(crate) fn refusal(&self) -> Option<Error> {
-        let (index, limit) = self.code_proof()?.excess?;
-        let piece = &self.pieces[index];
-        let other_measure =
-            if self.measure == Measure::Relative { ", or --error absolute" } else { "" };
+        let Excess { piece, x, limit } = self.code_proof()?.excess?;
+        let way_out = match self.measure {
+            Measure::Relative => {
+                "use --error absolute if the function is nearly zero there, and otherwise"
+            }
+            _ => "use",
+        };
         let message = format!(
-            "no code for [{}, {}] is proved to stay within {}, which is twice the table's error and \
-             a few roundings: the best bound is {}; use a finer --partition with a lower degree{other_measure}",
-            show(piece.lo),
-            show(piece.hi),
+            "near x = {} the best bound on any code is {}, past the {} that is twice the table's \
+             error and a few roundings; {way_out} a finer --partition with a lower --degree",
+            show(x),
+            show_error(self.pieces[piece].code_error),
             show_error(limit),
-            show_error(piece.code_error),
         );
         Some(Error::new(ErrorKind::OutOfReach, message))
     }

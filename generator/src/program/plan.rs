@@ -18,7 +18,7 @@ use crate::program::code::Program;
 use crate::program::prover::truth::{Demand, Truth};
 use crate::program::prover::{Bound, Proof, Unit};
 use crate::table::Table;
-use crate::table::proof::{CodeProof, Evaluation, Oddness, Scheme};
+use crate::table::proof::{CodeProof, Evaluation, Excess, Oddness, Scheme};
 
 /// How far above the best that the analysis can give a bound may stay.
 const TIGHTNESS: f64 = 1.04;
@@ -184,7 +184,11 @@ impl Planner<'_> {
         CodeProof {
             scheme: attempt.scheme,
             ulp,
-            excess: self.excess(attempt).map(|index| (index, self.limit(index))),
+            excess: self.excess(attempt).map(|piece| Excess {
+                piece,
+                x: attempt.outcomes[piece].bound.lo,
+                limit: self.limit(piece),
+            }),
         }
     }
 

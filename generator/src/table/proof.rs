@@ -38,8 +38,16 @@ pub struct CodeProof {
     /// The bound in units of the last place: of the true value under relative error, and otherwise
     /// of the function's largest size in the measure.
     pub ulp: f64,
-    /// The first piece whose `code_error` is more than emitted code may have, and that limit.
-    pub excess: Option<(usize, f64)>,
+    /// Where the code first has more error than emitted code may, if it ever does.
+    pub excess: Option<Excess>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Excess {
+    pub piece: usize,
+    /// The argument that sets the piece's `code_error`, and the most that this may be.
+    pub x: f64,
+    pub limit: f64,
 }
 
 /// A proof, and the fingerprint of the table that it is about. It is no part of the table's value.

@@ -157,8 +157,12 @@ fn code_that_cannot_be_proved_is_refused_but_its_table_is_not() {
     let table = fit("(3*x-1)^3", "0,1", "degree = 3");
     for template in [RUST_TEMPLATE, C_TEMPLATE] {
         let error = table.render(template).unwrap_err();
-        assert!(error.kind() == ErrorKind::OutOfReach && error.to_string().contains("partition"));
+        assert!(
+            error.kind() == ErrorKind::OutOfReach && error.to_string().contains("near x = 0.333")
+        );
+        assert!(error.with_flags().contains("--error absolute"));
     }
+    assert!(fit("(3*x-1)^3", "0,1", "degree = 3; error = 'absolute'").render(C_TEMPLATE).is_ok());
     assert!(table.render(REPORT_TEMPLATE).unwrap().contains("will not be emitted"));
     assert_eq!(Table::from_json(&table.to_json()).unwrap(), table);
     assert_eq!(table.render("{{ pieces[0].coefficients[3] }}").unwrap(), "27.0");
