@@ -129,21 +129,45 @@ fn measure<T: Real>(options: &Options) -> Result<Vec<Measured>> {
     Ok(measured.into_iter().map(|(_, entry)| entry).collect())
 }
 
+/// Random arguments, thinned in the far binades: there they are too sparse for true values to be
+/// interpolated, and would take most of the time.
+fn random<T: Real>(function: &Function<T>, count: usize) -> Vec<T> {
+    let is_near = |x: &T| (1e-12..1e12).contains(&x.wide().abs());
+    let mut arguments = inputs::random(function, count, 0);
+    let later = arguments.split_off(count / 16);
+    arguments.extend(later.into_iter().filter(is_near));
+    arguments
+}
+
 /// Every design of one function sees the same arguments, so their true values are found once.
 fn sampled<T: Real>(group: &[&Subject<T>]) -> Vec<Findings<T>> {
     let function = &group[0].function;
-    let mut arguments = [inputs::random(function, 2_000_000, 0), inputs::edges(function)].concat();
+    let mut arguments = [random(function, 2_000_000), inputs::edges(function)].concat();
     arguments.extend(group.iter().flat_map(|subject| &subject.seams));
     let arguments = inputs::sorted(arguments);
     let truths = par_references(function.exact, &arguments);
     let judge = |subject: &&Subject<T>| {
-        let mut results = arguments.clone();
-        subject.with_and_without_fma(|evaluate| {
-            evaluate(&arguments, &mut results);
-            Findings::judge(function, &arguments, &results, &truths)
-        })
+        subject.with_and_without_fma(|evaluate| judge(function, evaluate, &arguments, &truths))
     };
     group.par_iter().map(judge).collect()
+}
+
+/// In blocks, each of which yields a find to look around.
+fn judge<T: Real>(
+    function: &Function<T>,
+    evaluate: Evaluate<T>,
+    arguments: &[T],
+    truths: &[Reference],
+) -> Findings<T> {
+    const BLOCK: usize = 1 << 14;
+    let mut results = arguments.to_vec();
+    evaluate(arguments, &mut results);
+    let block = |start: usize| {
+        // Blocks overlap by one argument, so that no step between two of them goes unseen.
+        let span = start..arguments.len().min(start + BLOCK + 1);
+        Findings::judge(function, &arguments[span.clone()], &results[span.clone()], &truths[span])
+    };
+    (0..arguments.len()).step_by(BLOCK).map(block).fold(Findings::default(), Findings::merge)
 }
 
 impl<T: Real> Subject<T> {
@@ -160,13 +184,14 @@ impl<T: Real> Subject<T> {
         let function = &self.function;
         let arguments = inputs::sorted(
             [
-                inputs::random(function, 4_000_000, 0),
+                random(function, 4_000_000),
                 inputs::edges(function),
                 inputs::seams(function)?,
                 self.seams.clone(),
             ]
             .concat(),
         );
+        let truths = par_references(function.exact, &arguments);
         let rank = |x| T::nearest(x).rank();
         let tiny = 2.0_f64.powi(-27);
         let every = match function.forms.name {
@@ -179,7 +204,7 @@ impl<T: Real> Subject<T> {
         };
         Ok(self.with_and_without_fma(|evaluate| {
             let search = Search { function, evaluate, progress: &ProgressBar::hidden() };
-            let mut findings = search.on(arguments.clone());
+            let mut findings = judge(function, evaluate, &arguments, &truths);
             for ranks in every.iter().filter(|ranks| !ranks.is_empty()) {
                 findings = findings.merge(search.exhaustively(ranks.clone()));
             }
