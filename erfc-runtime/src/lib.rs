@@ -22,7 +22,7 @@ pub use forms::Float;
 #[doc(hidden)]
 pub mod testing {
     #[cfg(all(feature = "std", target_feature = "sse2"))]
-    pub use crate::engine::hold_vector_width;
+    pub use crate::engine::cpu::hold_vector_width;
     pub use crate::errors::MAX_ULP;
 
     /// Other targets have one vector width, and so does a build without `std`.

@@ -19,7 +19,31 @@ pub enum Partition {
 /// A table of a function on `LO..=HI`. A row holds the coefficients in rising order, and the low half
 /// of the last one doubles as the high half of the constant term's rounding error.
 ///
-/// A [`Place`] in a table whose ends and rows do not agree with its partition does not compile.
+/// A [`Place`] in a table whose ends and rows do not agree with its partition does not compile. This
+/// grid has three points, but two rows:
+///
+/// ```compile_fail,E0080
+/// # use erfc_runtime::engine::*;
+/// struct Short;
+///
+/// impl Fine for Short {
+///     type Real = f32;
+///     type Shape = Table<f32, 2, 4>;
+///     const DATA: &Self::Shape = &Table::new([[0.0; 4]; 2]);
+///     const PARTITION: Partition = Partition::Grid(1);
+///     const LO: f64 = 0.0;
+///     const HI: f64 = 1.0;
+///     const LIFT: i32 = 0;
+/// }
+/// # impl Kernel<f32> for Short {
+/// #     type Rest = Undefined;
+/// #     type Stage<V: Lanes<Real = f32>> = Place<V, Self>;
+/// #     fn covers<V: Lanes<Real = f32>>(x: V) -> V::Mask { x.is_number() }
+/// #     fn prepare<V: Lanes<Real = f32>>(x: V) -> Place<V, Self> { Place::of(x) }
+/// #     fn finish<V: Lanes<Real = f32>>(_: V, at: &Place<V, Self>) -> V { at.value().round() }
+/// # }
+/// # scalar::<Short, f32>(0.5);
+/// ```
 pub trait Fine {
     /// The type of the numbers.
     type Real: Real;

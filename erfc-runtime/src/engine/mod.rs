@@ -58,7 +58,7 @@ mod octaves;
 mod kernel;
 
 #[cfg(target_feature = "sse2")]
-mod cpu;
+pub(crate) mod cpu;
 
 mod single;
 
@@ -68,9 +68,6 @@ mod pipeline;
 
 mod forms;
 
-#[cfg(all(feature = "std", target_feature = "sse2"))]
-#[doc(hidden)]
-pub use cpu::hold_vector_width;
 pub use fine::{Fine, Partition, Place};
 pub use forms::{in_place, simd, slice};
 pub(crate) use forms::{in_place_by, slice_by, vectors};

@@ -99,8 +99,10 @@ impl Plot<'_> {
         }
 
         let pixel = |point: &Point| chart.backend_coord(point);
-        let mut labels =
-            Labels { taken: points.iter().map(|point| (pixel(point), (6, 6))).collect() };
+        let mut labels = Labels {
+            taken: points.iter().map(|point| (pixel(point), (6, 6))).collect(),
+            crossed: Vec::new(),
+        };
         let mut texts = Vec::new();
         for &(point, mark, name) in &self.marks {
             let (at, pen) = (pixel(&point), BLACK.stroke_width(2));
@@ -146,9 +148,14 @@ impl Plot<'_> {
     }
 }
 
-/// The boxes that are in use, each as its centre and half its size, in pixels.
+/// A box's centre and half its size, in pixels.
+type Patch = ((i32, i32), (i32, i32));
+
 struct Labels {
-    taken: Vec<((i32, i32), (i32, i32))>,
+    /// Points and other labels.
+    taken: Vec<Patch>,
+    /// Lines, which a label covers rather than those.
+    crossed: Vec<Patch>,
 }
 
 impl Labels {
@@ -157,7 +164,7 @@ impl Labels {
         let steps = across.abs().max(down.abs()) / 4;
         let along =
             (1..steps).map(|step| (from.0 + across * step / steps, from.1 + down * step / steps));
-        self.taken.extend(along.map(|at| (at, (1, 1))));
+        self.crossed.extend(along.map(|at| (at, (1, 1))));
     }
 
     /// The centre for a label beside `at` that covers the least.
@@ -168,12 +175,13 @@ impl Labels {
             sides.map(|(x, y)| (at.0 + x * (half.0 + gap), at.1 + y * (half.1 + gap)))
         });
         let covered = |&(x, y): &(i32, i32)| {
-            let overlap = |&(other, size): &((i32, i32), (i32, i32))| {
+            let overlap = |&(other, size): &Patch| {
                 (half.0 + size.0 - (x - other.0).abs()).max(0)
                     * (half.1 + size.1 - (y - other.1).abs()).max(0)
             };
             let is_outside = x - half.0 < 90 || x + half.0 > SIZE.0 as i32;
-            (is_outside, self.taken.iter().map(overlap).sum::<i32>())
+            let sums = [&self.taken, &self.crossed].map(|all| all.iter().map(overlap).sum::<i32>());
+            (is_outside, sums)
         };
         let centre = centres.min_by_key(covered).expect("there are sides");
         self.taken.push((centre, half));

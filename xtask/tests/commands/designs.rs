@@ -11,10 +11,12 @@ fn designs_are_swept_refused_and_adopted() {
     let scratch = Scratch::new("designs");
     let before = scratch.tables();
     sweep(&scratch);
-    a_fine_table_goes_from_question_to_adoption_and_back(&scratch);
     let error =
         scratch.xtask("regen-coeffs erfcx_f64 --degree 6 --per-octave 8 --max-ulp 1").unwrap_err();
     assert!(error.contains("ULP at") && error.contains("--max-ulp"), "{error}");
+    let error =
+        scratch.xtask("regen-coeffs erf_f64 --degree 3 --bits 3 --max-ulp 1e15").unwrap_err();
+    assert!(error.contains("erf leaves [-1, 1]"), "{error}");
     assert!(scratch.tables() == before);
 
     scratch.edit("coeffs/erfcx_f64.toml", |text| {
@@ -26,18 +28,13 @@ fn designs_are_swept_refused_and_adopted() {
     assert!(
         scratch.read("coeffs/erfcx_f64.toml").contains("# beside\n# above\npartition = \"log:3\"")
     );
-    assert!(worst_error(&scratch, &COARSE, "f64") < 1.5);
+    assert!(worst_error(&scratch, &COARSE, "f64") < 1.0);
     assert!(worst_error(&scratch, &COARSE, "f32") < 1.0);
 
-    scratch.xtask("regen-coeffs erfcx_f64 --degree 7 --per-octave 16 --max-ulp 40").unwrap();
-    for function in COARSE {
-        assert!((2.0..stated(&scratch, function)).contains(&worst_error(
-            &scratch,
-            &[function],
-            "f64"
-        )));
-    }
+    assert_eq!(COARSE.map(|function| stated(&scratch, function)), [1.0; 2]);
     scratch.xtask("regen-coeffs erfcx_f64 --check").unwrap();
+
+    a_fine_table_goes_from_question_to_adoption_and_back(&scratch);
 }
 
 fn sweep(scratch: &Scratch) {
