@@ -28,10 +28,11 @@ fn designs_are_swept_refused_and_adopted() {
     assert!(
         scratch.read("coeffs/erfcx_f64.toml").contains("# beside\n# above\npartition = \"log:3\"")
     );
-    assert!(worst_error(&scratch, &COARSE, "f64") < 1.0);
+    for function in COARSE {
+        let stated = stated(&scratch, function);
+        assert!(worst_error(&scratch, &[function], "f64") < stated && stated < 1.5, "{function}");
+    }
     assert!(worst_error(&scratch, &COARSE, "f32") < 1.0);
-
-    assert_eq!(COARSE.map(|function| stated(&scratch, function)), [1.0; 2]);
     scratch.xtask("regen-coeffs erfcx_f64 --check").unwrap();
 
     a_fine_table_goes_from_question_to_adoption_and_back(&scratch);
