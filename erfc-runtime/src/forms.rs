@@ -86,6 +86,23 @@ macro_rules! forms {
             }
         )*
 
+        /// Each function's path, and its chain of kernels on any lanes of either type.
+        #[cfg(feature = "_trace")]
+        #[doc(hidden)]
+        #[allow(clippy::type_complexity, reason = "it is a plain list")]
+        pub fn chains<S, D>() -> impl Iterator<Item = (&'static str, fn(S) -> S, fn(D) -> D)>
+        where
+            S: $crate::engine::Lanes<Real = f32>,
+            D: $crate::engine::Lanes<Real = f64>,
+        {
+            use $crate::{engine::chain, kernels::*};
+            [$((
+                concat!($path, "::", stringify!($name)),
+                chain::<$kernel, S> as fn(S) -> S,
+                chain::<$kernel, D> as fn(D) -> D,
+            )),*].into_iter()
+        }
+
         /// The same functions over slices of any length and alignment, in SIMD.
         ///
         /// Each result has the same bits as the scalar function gives.

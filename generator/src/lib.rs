@@ -16,6 +16,7 @@ mod fit;
 
 mod table;
 
+#[allow(missing_docs, reason = "only the hidden module below exports from it")]
 mod program;
 
 mod kernel;
@@ -34,3 +35,12 @@ pub use table::coefficients::Coefficients;
 pub use table::partition::Partition;
 pub use table::spec::{ConstantSpec, Spec};
 pub use table::{Constant, Table};
+
+/// For this project's proofs of its runtime. Not part of the stable interface.
+#[doc(hidden)]
+pub mod proving {
+    pub use crate::program::code::{Fusing, Kind, Op, Program, Rows, Step, Value};
+    pub use crate::program::prover::Bound;
+    pub use crate::program::prover::line::gappa::Question;
+    pub use crate::program::prover::line::{Code, TrueFunction, prove};
+}

@@ -2,8 +2,11 @@
 
 use std::fmt::Debug;
 
+use erfc_generator::FloatType;
+
 pub trait Real: erfc_runtime::Float + bytemuck::Pod + Into<f64> + Debug + Send + Sync {
     const NAME: &'static str;
+    const TYPE: FloatType = if Self::DIGITS == 24 { FloatType::F32 } else { FloatType::F64 };
     /// Significant bits.
     const DIGITS: i32;
     /// The exponent of the largest number.

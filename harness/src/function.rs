@@ -1,6 +1,7 @@
 //! What is known about each function: its true value, its stated error and its usual arguments.
 
 use anyhow::{Result, bail};
+use erfc_generator::proving::TrueFunction;
 use erfc_probe::Forms;
 
 use crate::accuracy::exact::{self, Exact};
@@ -10,6 +11,8 @@ use crate::float::Real;
 pub struct Function<T> {
     pub forms: Forms<T>,
     pub exact: Exact,
+    /// The same function, for the proof.
+    pub truth: TrueFunction,
     /// The documentation promises an error below this.
     pub max_ulp: f64,
     /// Where most real arguments lie.
@@ -69,6 +72,25 @@ impl<T: Real> Function<T> {
             "normal_quantile" => (exact::normal_quantile, (0.0, 1.0), (-INF, INF), true),
             name => unreachable!("{name} needs a line here"),
         };
-        Self { forms, exact, max_ulp, usual, range, rises }
+        Self { forms, exact, truth: truth(forms.name), max_ulp, usual, range, rises }
     }
+}
+
+/// The formulas below zero and above differ where one form would underflow or cancel.
+fn truth(name: &str) -> TrueFunction {
+    const LINE: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
+    let (formulas, domain) = match name {
+        "erfc" | "compact::erfc" => (["erfc(x)"; 2], LINE),
+        "erfcx" => (["erfcx(x)"; 2], LINE),
+        "erf" => (["erf(x)"; 2], LINE),
+        "ln_erfc" => (["log(erfc(x))", "log(erfcx(x))-x^2"], LINE),
+        "erf_inv" => (["erfinv(x)"; 2], [-1.0, 1.0]),
+        "erfc_inv" => (["erfcinv(x)"; 2], [0.0, 2.0]),
+        "normal_cdf" => (["erfc(-x/sqrt(2))/2"; 2], LINE),
+        "normal_sf" => (["erfc(x/sqrt(2))/2"; 2], LINE),
+        "normal_ln_cdf" => (["log(erfcx(-x/sqrt(2))/2)-x^2/2", "log1p(-erfc(x/sqrt(2))/2)"], LINE),
+        "normal_quantile" => (["-sqrt(2)*erfcinv(2*x)"; 2], [0.0, 1.0]),
+        name => unreachable!("{name} needs a line here"),
+    };
+    TrueFunction { formulas, domain }
 }

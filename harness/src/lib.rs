@@ -6,6 +6,7 @@ pub mod exports;
 pub mod float;
 pub mod formulas;
 pub mod function;
+pub mod proof;
 pub mod speed;
 pub mod targets;
 

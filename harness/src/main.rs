@@ -3,12 +3,13 @@
 use std::process::ExitCode;
 
 use clap::Parser;
-use erfc_harness::{accuracy, designs, targets};
+use erfc_harness::{accuracy, designs, proof, targets};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Command {
     Ulp(accuracy::command::Options),
+    Prove(proof::command::Options),
     #[cfg(feature = "peers")]
     Bench(erfc_harness::speed::command::Options),
     Targets(targets::Options),
@@ -21,6 +22,7 @@ fn main() -> ExitCode {
         Command::Ulp(options) => accuracy::command::run(&options),
         #[cfg(feature = "peers")]
         Command::Bench(options) => erfc_harness::speed::command::run(&options),
+        Command::Prove(options) => proof::command::run(&options),
         Command::Targets(options) => targets::run(&options),
         Command::Designs(options) => designs::run(&options),
     };

@@ -22,6 +22,8 @@ enum Task {
     Sweep(sweep::Options),
     /// Reports each function's worst error against MPFR
     Ulp(Passed),
+    /// Proves a bound on each function's error, for every argument
+    Prove(Passed),
     /// Times the runtime beside other libraries
     Bench(Passed),
     /// Checks every function on every supported target
@@ -59,6 +61,7 @@ fn run() -> Result<ExitCode> {
             return finish(cargo().current_dir(root()).args(test.split(' ')));
         }
         Task::Ulp(passed) => return pass("ulp", passed),
+        Task::Prove(passed) => return pass("prove", passed),
         Task::Bench(passed) => return pass("bench", passed),
         Task::Targets(passed) => return pass("targets", passed),
     }

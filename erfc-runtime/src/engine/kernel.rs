@@ -55,7 +55,7 @@ impl<T: Real> Kernel<T> for Undefined {
 
 /// The whole chain from `K` on, in every lane.
 #[inline(always)]
-pub(super) fn chain<K: Kernel<V::Real>, V: Lanes>(x: V) -> V {
+pub fn chain<K: Kernel<V::Real>, V: Lanes>(x: V) -> V {
     let y = K::finish(x, &K::prepare(x));
     if K::IS_END {
         return y;

@@ -16,7 +16,7 @@ impl<V: Lanes> Lookup<V> {
     /// The indices in the low bits of `lanes`, for lists of `length` numbers.
     #[inline(always)]
     pub fn new(lanes: &V, length: usize) -> Self {
-        let indices = if length <= V::PERMUTES {
+        let indices = if V::TRACED || length <= V::PERMUTES {
             [0; _]
         } else {
             each_lane::<V, _>(
@@ -35,7 +35,9 @@ impl<V: Lanes> Lookup<V> {
     #[inline(always)]
     pub fn read(&self, list: &[V::Real]) -> V {
         let (list, wrap) = (&list[..self.length], self.length - 1);
-        if self.length <= V::PERMUTES {
+        if V::TRACED {
+            self.lanes.and_bits(self.lanes.pattern(wrap as u64)).permute(self.length, |at| list[at])
+        } else if self.length <= V::PERMUTES {
             // A list of less than a register repeats to fill it.
             self.lanes.permute(
                 self.length.max(V::LEN),

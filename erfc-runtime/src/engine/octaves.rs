@@ -54,7 +54,7 @@ impl<V: Lanes, O: Octaves<Real = V::Real>> Piece<V, O> {
             O::DATA,
             #[inline(always)]
             |row| {
-                let excess = polynomial::evaluate(
+                let excess = polynomial::evaluate_near_root(
                     x - row[0],
                     O::Shape::WIDTH - 2,
                     #[inline(always)]

@@ -30,6 +30,28 @@ pub(super) fn evaluate<V: Lanes>(z: V, count: usize, coefficient: impl Fn(usize)
     sum.mul_add(z, coefficient(0))
 }
 
+/// The same, where the linear term is most of the value.
+///
+/// Without FMA that term joins last, which spares two roundings of its size for one more dependent
+/// operation. With FMA there are fewer to begin with.
+#[inline(always)]
+pub(super) fn evaluate_near_root<V: Lanes>(
+    z: V,
+    count: usize,
+    coefficient: impl Fn(usize) -> V,
+) -> V {
+    if V::FUSED || count < 3 {
+        return evaluate(z, count, coefficient);
+    }
+    let higher = evaluate(
+        z,
+        count - 2,
+        #[inline(always)]
+        |j| coefficient(j + 2),
+    );
+    coefficient(1) * z + (higher * (z * z) + coefficient(0))
+}
+
 /// A table of one piece, centred on zero: at least one coefficient, in rising order.
 pub struct Polynomial<T: 'static>(pub &'static [T]);
 

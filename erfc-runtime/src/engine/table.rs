@@ -86,7 +86,7 @@ impl<V: Lanes, S: Shape<Real = V::Real>> Row<V, S> {
     const IN_REGISTERS: bool = S::ROWS <= V::PERMUTES;
     /// One multiplication for the vector spares one for each lane, if the products fit an index.
     const SCALE: usize =
-        if Self::IN_REGISTERS || S::ROWS * S::WIDTH > 1 << 16 { 1 } else { S::WIDTH };
+        if V::TRACED || Self::IN_REGISTERS || S::ROWS * S::WIDTH > 1 << 16 { 1 } else { S::WIDTH };
     /// The most columns that are transposed at once. Eight pay only if each is a whole cache line.
     const GROUP: usize = if V::TRANSPOSES_EIGHT && S::WIDTH % 8 == 0 { 8 } else { 4 };
 
@@ -116,7 +116,7 @@ impl<V: Lanes, S: Shape<Real = V::Real>> Row<V, S> {
     #[inline(always)]
     pub fn read(&self, table: &S) -> S::Columns<V> {
         let mut columns = S::repeat(self.lanes);
-        if const { V::LEN == 1 || S::ROWS == 1 || Self::IN_REGISTERS } {
+        if const { V::TRACED || V::LEN == 1 || S::ROWS == 1 || Self::IN_REGISTERS } {
             self.by_column(table.numbers(), S::ROWS, columns.as_mut());
         } else {
             self.transpose(table.numbers(), columns.as_mut());
@@ -165,7 +165,7 @@ impl<V: Lanes, S: Shape<Real = V::Real>> Row<V, S> {
         if S::ROWS == 1 {
             return self.lanes.splat(numbers[column]);
         }
-        if V::LEN == 1 {
+        if V::LEN == 1 && !V::TRACED {
             // SAFETY: the start is that of a row, and the column is less than the width.
             return self.lanes.splat(unsafe { *numbers.get_unchecked(self.start(0) + column) });
         }

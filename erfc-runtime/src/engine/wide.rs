@@ -1,7 +1,6 @@
 //! Numbers carried with more than working precision, so that a result is rounded only once.
 
 use super::lanes::Lanes;
-use super::real::Real;
 
 /// `head + tail`, not yet added. The tail is small, so its own rounding errors hardly count.
 #[derive(Clone, Copy)]
@@ -24,12 +23,7 @@ impl<V: Lanes> Sum<V> {
     #[inline(always)]
     pub fn product(a: V, b: V) -> Self {
         let head = a * b;
-        if V::FUSED {
-            return Self { head, tail: a.mul_add(b, -head) };
-        }
-        let (a1, b1) = (short(a), short(b));
-        let (a2, b2) = (a - a1, b - b1);
-        Self { head, tail: a1 * b1 - head + a1 * b2 + a2 * b1 + a2 * b2 }
+        Self { head, tail: a.product_error(b, head) }
     }
 
     /// The product with a sum whose tail is below its head's last bit.
@@ -82,7 +76,7 @@ impl<V: Lanes> Factored<V> {
 /// `x` cut to half of the type's significant bits: 26 or 12.
 #[inline(always)]
 pub fn short<V: Lanes>(x: V) -> V {
-    x.truncate(V::Real::FRACTION.div_ceil(2) - 1)
+    x.short()
 }
 
 /// `a * b + small` without rounding the product, with or without FMA.
@@ -110,12 +104,5 @@ pub fn product_minus_near<V: Lanes>(a: V, b: V, near: V) -> V {
 /// longer whenever it underflows.
 #[inline(always)]
 pub fn lowered<V: Lanes>(lifted: V, lift: i32) -> V {
-    let least = V::Real::power_of_two(lift + 1 - V::Real::BIAS);
-    if V::LEN == 1 && V::all(lifted.splat(least).le(lifted)) {
-        return lifted * lifted.power_of_two(-lift);
-    }
-    // Below `least`, the sum is rounded just as a subnormal is, and differs from `least` by that
-    // subnormal's pattern. From `least` on, the sum only doubles the number.
-    (lifted + lifted.at_least(lifted.splat(least)))
-        .add_bits(lifted.pattern(least.pattern().wrapping_neg()))
+    lifted.lowered(lift)
 }

@@ -23,6 +23,11 @@ impl Polynomial {
         Self { coefficients: vec![1.0], error: 0.0, exponent: 0 }
     }
 
+    /// For a function within `error` of the exact sum, where that or a coefficient is about 1.
+    pub fn new(coefficients: Vec<f64>, error: f64, exponent: i32) -> Self {
+        Self { coefficients, error: error + UNDERFLOW, exponent }.with_rounding()
+    }
+
     /// From enclosures of the coefficients. The error is infinite unless they are finite.
     pub fn enclosing(exact: &[Interval]) -> Self {
         if !exact.iter().all(Interval::is_finite) {

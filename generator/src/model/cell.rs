@@ -8,6 +8,7 @@ use crate::arithmetic::real;
 use crate::arithmetic::series::Series;
 use crate::arithmetic::size::Size;
 use crate::model::taylor::Site;
+use crate::options::FloatType;
 
 /// A part of the piece, on which x = `origin` + `radius`·t for a t within [−1, 1].
 pub struct Cell {
@@ -64,6 +65,11 @@ impl Cell {
         let ends = [t.lo.to_f64_round(Round::Down), t.hi.to_f64_round(Round::Up)];
         let multiplier = weight.map(Polynomial::enclosing);
         Ok(Self { span: span.clone(), origin, radius, ends, function, multiplier, divisor })
+    }
+
+    /// The first and the last machine number of the span.
+    pub fn numbers(&self, float_type: FloatType) -> [f64; 2] {
+        [float_type.round(&self.span.lo, Round::Up), float_type.round(&self.span.hi, Round::Down)]
     }
 
     fn weight(&self, t: f64) -> Float {

@@ -27,6 +27,9 @@ pub enum Op {
     Add,
     Subtract,
     Multiply,
+    Divide,
+    /// a times 2 to minus this power, for an a from +0 to half of the greatest number.
+    Lower(i32),
     /// a·b + c, in one rounding or two: see [`Fusing`].
     MultiplyAdd,
     /// a in the other type.
@@ -68,6 +71,8 @@ pub enum Op {
     AndBits,
     OrBits,
     XorBits,
+    /// The lesser of two integers.
+    AtMostBits,
     ShiftLeft(u32),
     ShiftRight(u32),
 

@@ -58,6 +58,9 @@ pub trait Lanes:
     /// Whether there is a [`transpose_eight`](Self::transpose_eight).
     #[doc(hidden)]
     const TRANSPOSES_EIGHT: bool;
+    /// Whether operations are recorded instead of run. Every table is then read by `permute`.
+    #[doc(hidden)]
+    const TRACED: bool = false;
 
     /// `value` in every lane. `self` only vouches for the instruction set.
     fn splat(self, value: Self::Real) -> Self;
@@ -196,13 +199,59 @@ pub trait Lanes:
         let exponent = biased - (rounder + self.number(Self::Real::BIAS as f32));
         (exponent, fraction.or_bits(self.number(1.0)))
     }
+
+    /// Cuts the number to half of the type's significant bits: 26 or 12.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn short(self) -> Self {
+        self.truncate(Self::Real::FRACTION.div_ceil(2) - 1)
+    }
+
+    /// `self * factor - product`, where `product` is the rounded one (Dekker).
+    ///
+    /// Proofs take this by its rule: with FMA it is exact, but for underflow. Without, it is off by
+    /// at most 2ε² of the product, counting a subnormal factor as the least normal number, plus
+    /// twice the least subnormal number.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn product_error(self, factor: Self, product: Self) -> Self {
+        if Self::FUSED {
+            return self.mul_add(factor, -product);
+        }
+        let (a1, b1) = (self.short(), factor.short());
+        let (a2, b2) = (self - a1, factor - b1);
+        a1 * b1 - product + a1 * b2 + a2 * b1 + a2 * b2
+    }
+
+    /// `self` · 2^−`lift`, which takes no longer when it underflows.
+    ///
+    /// Proofs take this by its rule: from +0 to half of the greatest number, and for a lift from 1
+    /// to `BIAS` − 1, it has the bits of that multiplication.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn lowered(self, lift: i32) -> Self {
+        let least = Self::Real::power_of_two(lift + 1 - Self::Real::BIAS);
+        if Self::LEN == 1 && Self::all(self.splat(least).le(self)) {
+            return self * self.power_of_two(-lift);
+        }
+        // Below `least`, the sum is rounded just as a subnormal is, and differs from `least` by that
+        // subnormal's pattern. From `least` on, the sum only doubles the number.
+        (self + self.at_least(self.splat(least)))
+            .add_bits(self.pattern(least.pattern().wrapping_neg()))
+    }
 }
 
-/// Table reads trust the index operations, so only this module may implement them.
-pub trait Sealed {}
+/// Keeps other crates from implementing [`Lanes`].
+///
+/// # Safety
+///
+/// Table reads trust the index operations. A type that is `TRACED` is asked for no index.
+pub unsafe trait Sealed {}
 
-impl<T, S> Sealed for Scalar<T, S> {}
-impl<T: Real, S: Isa> Sealed for Vector<T, S> {}
+// SAFETY: its index operations do as `Lanes` says.
+unsafe impl<T, S> Sealed for Scalar<T, S> {}
+// SAFETY: so do these.
+unsafe impl<T: Real, S: Isa> Sealed for Vector<T, S> {}
 
 /// `item(lane)`, found once for each lane.
 #[inline(always)]

@@ -9,11 +9,11 @@ use crate::model::residual::Residual;
 use crate::options::FloatType;
 use crate::program::code::Program;
 use crate::program::prover::curve::Curve;
-use crate::program::prover::ideal::{Frame, Scaled};
+use crate::program::prover::ideal::{Algebra, Frame, Scaled};
 use crate::program::prover::magnitude::Magnitude;
-use crate::program::prover::path::{Arithmetic, Path};
+use crate::program::prover::path::{Arithmetic, Path, is_power_of_two};
 use crate::program::prover::range::Range;
-use crate::program::prover::rounding::{Roundings, Slip, Span, is_power_of_two};
+use crate::program::prover::rounding::{Roundings, Slip, Span};
 use crate::program::prover::truth::Root;
 
 const ONE: Magnitude = Magnitude::power_of_two(0);
@@ -55,10 +55,14 @@ fn units(
     if let Some(weight) = weight {
         return [weight, Magnitude::INFINITE];
     }
-    let per_ulp =
-        (reciprocal.exponent() + float_type.bits() as i32).min(-float_type.least_spacing());
     let per_normal = Magnitude::power_of_two(-float_type.least_exponent());
-    [reciprocal.min(per_normal), Magnitude::power_of_two(per_ulp)]
+    [reciprocal.min(per_normal), per_ulp(float_type, -1 - reciprocal.exponent())]
+}
+
+/// Bounds 1/ULP, for numbers that are at least 2^`exponent`.
+pub fn per_ulp(float_type: FloatType, exponent: i32) -> Magnitude {
+    let exponent = exponent.clamp(float_type.least_exponent(), float_type.overflow_exponent() - 1);
+    Magnitude::power_of_two(float_type.bits() as i32 - 1 - exponent)
 }
 
 /// A part of the model, and what goes with it.
@@ -88,6 +92,7 @@ impl Site<'_> {
             ends,
             distance: Magnitude::above(a.max(b)),
             nearness: Magnitude::over(a.min(b)),
+            is_thorough: false,
         }
     }
 
@@ -108,7 +113,8 @@ impl Site<'_> {
 }
 
 pub struct Analysis<'a> {
-    pub site: Site<'a>,
+    program: &'a Program,
+    is_relative: bool,
     path: Path,
     ideals: Vec<Scaled<Curve>>,
     gains: Vec<Scaled<Curve>>,
@@ -124,7 +130,7 @@ pub struct Analysis<'a> {
 impl<'a> Analysis<'a> {
     /// For the arguments of `spans`, which ascend and all take `path`.
     pub fn new(site: Site<'a>, path: Path, spans: &[Span]) -> Self {
-        let Site { program, cell, root, .. } = site;
+        let Site { program, cell, root, is_relative, .. } = site;
         // Code that recovers its rounding errors can survive twice as much cancellation.
         let is_compensated =
             path.steps.iter().any(|step| matches!(step.0, Arithmetic::ProductError(..)));
@@ -142,7 +148,7 @@ impl<'a> Analysis<'a> {
         let gains = frame.gains(&path, &values, &is_exact).iter().map(Scaled::curve).collect();
         let function =
             Scaled { order: root.map_or(0, |root| root.order), rest: cell.function.clone() };
-        let gap = frame.add(&values[values.len() - 1], &function.negated()).curve();
+        let gap = frame.add(&values[values.len() - 1], &frame.negated(&function)).curve();
         let (mut gap_reached, mut gap_bound) = (Magnitude::ZERO, Magnitude::INFINITE);
         if gap.order == function.order && !site.is_negligible {
             let ends = [spans[0].ends[0], spans[spans.len() - 1].ends[1]];
@@ -152,11 +158,45 @@ impl<'a> Analysis<'a> {
             gap_reached = Magnitude::of_float(&reached);
         }
         let (function, weight) = (function.curve(), cell.multiplier.clone().map(Curve::new));
-        Self { site, path, ideals, gains, function, weight, gap, gap_reached, gap_bound }
+        Self {
+            program,
+            is_relative,
+            path,
+            ideals,
+            gains,
+            function,
+            weight,
+            gap,
+            gap_reached,
+            gap_bound,
+        }
+    }
+
+    /// For relative error, from the ideal values and gains of `path`, the function, and their gap.
+    pub fn from_curves(
+        program: &'a Program,
+        path: Path,
+        [ideals, gains]: [Vec<Scaled<Curve>>; 2],
+        [function, gap]: [Scaled<Curve>; 2],
+    ) -> Self {
+        let (is_relative, weight) = (true, None);
+        let (gap_reached, gap_bound) = (Magnitude::ZERO, Magnitude::INFINITE);
+        Self {
+            program,
+            is_relative,
+            path,
+            ideals,
+            gains,
+            function,
+            weight,
+            gap,
+            gap_reached,
+            gap_bound,
+        }
     }
 
     pub fn errors(&self, span: &Span) -> Errors {
-        let Site { program, is_relative, .. } = self.site;
+        let Self { program, is_relative, .. } = *self;
         let Some(roundings) = Roundings::new(&self.path, program.fusing, &self.ideals, span) else {
             return Errors::UNBOUNDED;
         };
@@ -181,7 +221,8 @@ impl<'a> Analysis<'a> {
             [0, 1].map(|k| scaled[k].max(floor[k]).min(ceiling[k]))
         };
 
-        let gap = count(self.gap.rest.most(span.ends), self.gap.order);
+        let most = if span.is_thorough { Curve::most_closely } else { Curve::most };
+        let gap = count(most(&self.gap.rest, span.ends), self.gap.order);
         let (mut measured, mut rest) =
             (gap[0].min(self.gap_bound), gap[1].min(self.gap_bound.shifted(bits)));
         let (last, lowering) = self.last_steps(absolute[0]);
@@ -218,10 +259,10 @@ impl<'a> Analysis<'a> {
             place
         };
         let result = unsigned(steps.len() - 1);
-        let per_normal = Magnitude::power_of_two(-self.site.program.float_type.least_exponent());
+        let per_normal = Magnitude::power_of_two(-self.program.float_type.least_exponent());
         if let Arithmetic::Multiply(scaled, factor) = steps[result].0
             && let Arithmetic::Number(x) = steps[factor].0
-            && is_power_of_two(steps[factor].0)
+            && is_power_of_two(x)
             && (x.abs() <= 1.0 || Magnitude::of(2.0 * x) * reciprocal < per_normal)
         {
             return (unsigned(scaled), Some(result));

@@ -27,6 +27,16 @@ impl Curve {
         Magnitude::above(first.abs().max(last.abs()) + leeway).shifted(self.polynomial.exponent)
     }
 
+    /// The same from many chords, for a curve that ripples.
+    pub fn most_closely(&self, [from, to]: [f64; 2]) -> Magnitude {
+        const CHORDS: u8 = 32;
+        let cut = |k: u8| match k {
+            CHORDS => to,
+            _ => (from + (to - from) * f64::from(k) / f64::from(CHORDS)).min(to),
+        };
+        (0..CHORDS).map(|k| self.most([cut(k), cut(k + 1)])).fold(Magnitude::ZERO, Ord::max)
+    }
+
     /// Bounds the reciprocal of the magnitude.
     pub fn most_reciprocal(&self, ends: [f64; 2]) -> Magnitude {
         let ([first, last], leeway) = self.chord(ends);

@@ -22,18 +22,6 @@ impl Scaled {
         self.rest.iter().all(Interval::is_zero)
     }
 
-    pub fn negated(&self) -> Self {
-        Self { order: self.order, rest: series::negate(&self.rest) }
-    }
-
-    fn times(&self, other: &Self) -> Self {
-        let terms = if self.is_zero() || other.is_zero() { 1 } else { usize::MAX };
-        Self {
-            order: self.order + other.order,
-            rest: series::multiply(&self.rest, &other.rest, terms),
-        }
-    }
-
     pub fn curve(&self) -> Scaled<Curve> {
         Scaled { order: self.order, rest: Curve::new(Polynomial::enclosing(&self.rest)) }
     }
@@ -55,10 +43,6 @@ impl Frame {
         Self { precision, x, distance }
     }
 
-    fn number(&self, x: f64) -> Scaled {
-        Scaled { order: 0, rest: vec![Interval::point(self.precision, &real::exact(x))] }
-    }
-
     /// A polynomial, as a multiple of x − root if it is plainly that or its negative.
     fn polynomial(&self, order: u32, rest: Series) -> Scaled {
         let is_same = |a: &[Interval], b: &[Interval]| {
@@ -76,8 +60,28 @@ impl Frame {
             _ => Scaled { order, rest },
         }
     }
+}
 
-    pub fn add(&self, a: &Scaled, b: &Scaled) -> Scaled {
+impl Algebra for Frame {
+    type Value = Scaled;
+
+    fn argument(&self) -> Scaled {
+        self.polynomial(0, self.x.clone())
+    }
+
+    fn number(&self, x: f64) -> Scaled {
+        Scaled { order: 0, rest: vec![Interval::point(self.precision, &real::exact(x))] }
+    }
+
+    fn zero_like(&self, a: &Scaled) -> Scaled {
+        Scaled { order: a.order, ..self.number(0.0) }
+    }
+
+    fn negated(&self, a: &Scaled) -> Scaled {
+        Scaled { order: a.order, rest: series::negate(&a.rest) }
+    }
+
+    fn add(&self, a: &Scaled, b: &Scaled) -> Scaled {
         if a.is_zero() || b.is_zero() {
             return if b.is_zero() { a } else { b }.clone();
         }
@@ -90,25 +94,69 @@ impl Frame {
         self.polynomial(low.order, series::add(&low.rest, &rest))
     }
 
+    fn times(&self, a: &Scaled, b: &Scaled) -> Scaled {
+        let terms = if a.is_zero() || b.is_zero() { 1 } else { usize::MAX };
+        Scaled { order: a.order + b.order, rest: series::multiply(&a.rest, &b.rest, terms) }
+    }
+
+    /// It is no polynomial, so code that divides gets no bound here.
+    fn reciprocal(&self, _: &Scaled) -> Scaled {
+        Scaled { order: 0, rest: vec![Interval::undefined(self.precision)] }
+    }
+
+    fn unknown(&self, _: usize, exponent: i32) -> Scaled {
+        let most = real::power_of_two(exponent);
+        Scaled { order: 0, rest: vec![Interval::new(self.precision, -&most, &most)] }
+    }
+}
+
+/// Arithmetic on enclosures of functions of the argument.
+pub trait Algebra {
+    type Value: Clone;
+
+    fn argument(&self) -> Self::Value;
+    fn number(&self, x: f64) -> Self::Value;
+    fn zero_like(&self, _: &Self::Value) -> Self::Value {
+        self.number(0.0)
+    }
+    fn negated(&self, a: &Self::Value) -> Self::Value;
+    fn add(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
+    fn times(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
+    fn reciprocal(&self, a: &Self::Value) -> Self::Value;
+    /// Some number within ±2^`exponent`, which is the same one whenever `name` is.
+    fn unknown(&self, name: usize, exponent: i32) -> Self::Value;
+
+    /// What the truncation at `place` multiplies by. It is too far from 1 to count as a slip, for
+    /// code may correct it to the second order, so it is part of the ideal value.
+    fn truncation(&self, path: &Path, place: usize, slack: i32) -> Self::Value {
+        let earlier = path.steps[..place].iter();
+        let name = earlier.filter(|step| matches!(step.0, Arithmetic::Truncate { .. })).count();
+        self.add(&self.number(1.0), &self.unknown(name, slack))
+    }
+
     /// The value of each step.
-    pub fn values(&self, path: &Path) -> Vec<Scaled> {
-        let mut values: Vec<Scaled> = Vec::with_capacity(path.steps.len());
-        for &(step, _) in &path.steps {
+    fn values(&self, path: &Path) -> Vec<Self::Value> {
+        let mut values: Vec<Self::Value> = Vec::with_capacity(path.steps.len());
+        for (place, &(step, _)) in path.steps.iter().enumerate() {
             let v = &values;
             values.push(match step {
-                Arithmetic::Argument => self.polynomial(0, self.x.clone()),
+                Arithmetic::Argument => self.argument(),
                 Arithmetic::Number(x) => self.number(x),
+                Arithmetic::Divide(a, b) => self.times(&v[a], &self.reciprocal(&v[b])),
+                Arithmetic::Truncate { operand, slack, .. } => {
+                    self.times(&v[operand], &self.truncation(path, place, slack))
+                }
                 // Ideally there is no rounding error, unless a number stands for the rounded value.
                 Arithmetic::SumError(_, _, c) | Arithmetic::ProductError(_, _, c)
                     if !matches!(path.steps[c].0, Arithmetic::Number(_)) =>
                 {
-                    Scaled { order: v[c].order, ..self.number(0.0) }
+                    self.zero_like(&v[c])
                 }
                 _ => {
                     let parts = step.parts();
-                    let terms = (parts.factors.map(|[a, b]| v[a].times(&v[b])).into_iter())
+                    let terms = (parts.factors.map(|[a, b]| self.times(&v[a], &v[b])).into_iter())
                         .chain(parts.added().map(|a| v[a].clone()))
-                        .chain(parts.subtracted.map(|a| v[a].negated()));
+                        .chain(parts.subtracted.map(|a| self.negated(&v[a])));
                     terms.reduce(|sum, term| self.add(&sum, &term)).expect("it has an operand")
                 }
             });
@@ -120,22 +168,33 @@ impl Frame {
     ///
     /// A step's error is linear in those of its operands, but for its own slips: its roundings, and
     /// the product of its factors' errors. So the result's error is exactly Σ gain·slip.
-    pub fn gains(&self, path: &Path, values: &[Scaled], is_exact: &[bool]) -> Vec<Scaled> {
+    fn gains(&self, path: &Path, values: &[Self::Value], is_exact: &[bool]) -> Vec<Self::Value> {
         let mut gains = vec![self.number(0.0); values.len() - 1];
         gains.push(self.number(1.0));
         for (place, &(step, _)) in path.steps.iter().enumerate().rev() {
             let (earlier, [gain, ..]) = gains.split_at_mut(place) else { unreachable!() };
-            let mut pass = |operand: usize, share: &dyn Fn() -> Scaled| {
+            let mut pass = |operand: usize, share: &dyn Fn() -> Self::Value| {
                 if !is_exact[place] && !is_exact[operand] {
                     earlier[operand] = self.add(&earlier[operand], &share());
                 }
             };
             let parts = step.parts();
             parts.added().for_each(|a| pass(a, &|| gain.clone()));
-            parts.subtracted.into_iter().for_each(|a| pass(a, &|| gain.negated()));
+            parts.subtracted.into_iter().for_each(|a| pass(a, &|| self.negated(gain)));
             if let Some([a, b]) = parts.factors {
-                pass(a, &|| gain.times(&values[b]));
-                pass(b, &|| gain.times(&values[a]));
+                pass(a, &|| self.times(gain, &values[b]));
+                pass(b, &|| self.times(gain, &values[a]));
+            }
+            match step {
+                Arithmetic::Divide(a, b) => {
+                    let share = || self.times(gain, &self.reciprocal(&values[b]));
+                    pass(a, &share);
+                    pass(b, &|| self.negated(&self.times(&share(), &values[place])));
+                }
+                Arithmetic::Truncate { operand, slack, .. } => {
+                    pass(operand, &|| self.times(gain, &self.truncation(path, place, slack)));
+                }
+                _ => {}
             }
         }
         gains

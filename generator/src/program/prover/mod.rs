@@ -8,6 +8,7 @@
 mod analysis;
 mod curve;
 mod ideal;
+pub mod line;
 mod magnitude;
 mod path;
 pub mod range;
@@ -15,8 +16,6 @@ mod rounding;
 pub mod truth;
 
 use std::collections::BinaryHeap;
-
-use rug::float::Round;
 
 use crate::program::code::Program;
 use analysis::{Analysis, Errors, Site};
@@ -62,7 +61,7 @@ struct Leaf {
 /// A proof under way. Its leaves always cover the range.
 pub struct Proof<'a> {
     program: &'a Program,
-    analyses: Vec<Analysis<'a>>,
+    analyses: Vec<(Site<'a>, Analysis<'a>)>,
     leaves: Vec<Leaf>,
 }
 
@@ -85,8 +84,7 @@ impl<'a> Proof<'a> {
                         continue;
                     };
                     for cell in &model.cells {
-                        let from = float_type.round(&cell.span.lo, Round::Up);
-                        let to = float_type.round(&cell.span.hi, Round::Down);
+                        let [from, to] = cell.numbers(float_type);
                         for path in paths.iter().filter(|path| path.lo.max(from) <= path.hi.min(to))
                         {
                             let (lo, hi) = (path.lo.max(from), path.hi.min(to));
@@ -124,7 +122,7 @@ impl<'a> Proof<'a> {
         let sides = sides.into_iter().filter(|[lo, hi]| lo <= hi);
         let spans = Vec::from_iter(sides.map(|[lo, hi]| site.span(lo, hi)));
         if !spans.is_empty() {
-            self.analyses.push(Analysis::new(site, path, &spans));
+            self.analyses.push((site, Analysis::new(site, path, &spans)));
             for span in &spans {
                 self.leaves.push(self.leaf(self.analyses.len() - 1, span));
             }
@@ -132,12 +130,12 @@ impl<'a> Proof<'a> {
     }
 
     fn leaf(&self, index: usize, span: &Span) -> Leaf {
-        let (analysis, Span { lo, hi, .. }) = (&self.analyses[index], *span);
+        let ((site, analysis), Span { lo, hi, .. }) = (&self.analyses[index], *span);
         let errors = analysis.errors(span);
         if lo < hi {
             return Leaf { lo, hi, errors, analysis: Some(index) };
         }
-        let run = analysis.site.errors_at(lo);
+        let run = site.errors_at(lo);
         let (measured, ulp) = (errors.measured.min(run.measured), errors.ulp.min(run.ulp));
         Leaf { lo, hi, errors: Errors { measured, ulp }, analysis: None }
     }
@@ -151,7 +149,7 @@ impl<'a> Proof<'a> {
         let mut heap =
             BinaryHeap::from_iter((0..self.leaves.len()).map(|k| entry(&self.leaves, k)));
         let limit = Magnitude::of(limit);
-        let gaps = self.analyses.iter().map(|analysis| analysis.gap_reached);
+        let gaps = self.analyses.iter().map(|(_, analysis)| analysis.gap_reached);
         let mut reached = gaps.filter(|_| unit == Unit::Measure).fold(Magnitude::ZERO, Ord::max);
         for halvings in 0..HALVINGS[0] + HALVINGS[1] * heap.len() {
             let Some(&(worst, index)) = heap.peek() else { break };
@@ -163,14 +161,14 @@ impl<'a> Proof<'a> {
             {
                 break;
             }
-            let analysis = &self.analyses[number];
-            let cut = float_type.cast(middle(lo, hi, analysis.site.root.map(|root| root.x)));
+            let (site, analysis) = &self.analyses[number];
+            let cut = float_type.cast(middle(lo, hi, site.root.map(|root| root.x)));
             let cut = cut.clamp(lo, float_type.step(hi, -1));
             if float_type.rank(hi).abs_diff(float_type.rank(lo)) > FEW {
-                reached = reached.max(of(analysis.errors(&analysis.site.span(cut, cut))));
+                reached = reached.max(of(analysis.errors(&site.span(cut, cut))));
             }
             let halves = [(lo, cut), (float_type.step(cut, 1), hi)];
-            let [low, high] = halves.map(|(lo, hi)| self.leaf(number, &analysis.site.span(lo, hi)));
+            let [low, high] = halves.map(|(lo, hi)| self.leaf(number, &site.span(lo, hi)));
             self.leaves[index] = low;
             self.leaves.push(high);
             heap.pop();

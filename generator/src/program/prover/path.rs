@@ -8,6 +8,8 @@ use crate::program::prover::range::{Range, last_true};
 
 /// A range on which choices change more often than this gets no bound.
 const MAX_PATHS: usize = 256;
+/// To cut a number to fewer bits than this is to choose a piece, and not to shorten it.
+const SHORTEST: u32 = 10;
 
 /// An operation on earlier ones, by their places.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +21,13 @@ pub enum Arithmetic {
     Add(usize, usize),
     Subtract(usize, usize),
     Multiply(usize, usize),
+    Divide(usize, usize),
+    /// Keeps so many significant `bits`, which moves the number by at most 2^`slack` of itself.
+    Truncate {
+        operand: usize,
+        bits: u32,
+        slack: i32,
+    },
     MultiplyAdd(usize, usize, usize),
     SumError(usize, usize, usize),
     ProductError(usize, usize, usize),
@@ -44,9 +53,12 @@ impl Parts {
 }
 
 impl Arithmetic {
+    /// A quotient and a truncation have none.
     pub fn parts(self) -> Parts {
         let (factors, added, subtracted) = match self {
-            Self::Argument | Self::Number(_) => return Parts::default(),
+            Self::Argument | Self::Number(_) | Self::Divide(..) | Self::Truncate { .. } => {
+                return Parts::default();
+            }
             Self::Negate(a) => (None, [None, None], Some(a)),
             Self::Convert(a) => (None, [Some(a), None], None),
             Self::Add(a, b) => (None, [Some(a), Some(b)], None),
@@ -60,11 +72,14 @@ impl Arithmetic {
     }
 }
 
-/// What a program computes for the arguments from `lo` to `hi`. The result comes last.
+/// Arithmetic in order, each step with its type. The result comes last.
+pub type Steps = Vec<(Arithmetic, FloatType)>;
+
+/// What a program computes for the arguments from `lo` to `hi`.
 pub struct Path {
     pub lo: f64,
     pub hi: f64,
-    pub steps: Vec<(Arithmetic, FloatType)>,
+    pub steps: Steps,
 }
 
 impl Program {
@@ -75,7 +90,7 @@ impl Program {
             let (lo, hi) = (float_type.at_rank(first), float_type.at_rank(last));
             // A range that holds one zero holds the other.
             let ranges = self.ranges(if first == 0 { -0.0 } else { lo }, hi);
-            let path = Settling::run(self, &ranges);
+            let path = self.settle(self.result(), &ranges).ok();
             path.map(|steps| Path { lo, hi, steps })
         };
         let (mut first, end) = (float_type.rank(lo), float_type.rank(hi));
@@ -86,7 +101,7 @@ impl Program {
             let found = match next {
                 Some(path) => vec![path],
                 None if first == 0 => {
-                    let zero = |x: f64| Settling::run(self, &self.ranges(x, x));
+                    let zero = |x: f64| self.settle(self.result(), &self.ranges(x, x)).ok();
                     let zeros = [zero(-0.0)?, zero(0.0)?];
                     zeros.map(|steps| Path { lo: 0.0, hi: 0.0, steps }).into()
                 }
@@ -105,6 +120,18 @@ impl Program {
         }
         None
     }
+
+    /// The arithmetic that `result` needs, or else the first step whose choice is still open.
+    pub fn settle(&self, result: Value, ranges: &[Range]) -> Result<Steps, Value> {
+        let held = if self.fusing == Fusing::Either { self.held_products() } else { Vec::new() };
+        let (places, steps) = (vec![None; ranges.len()], Vec::new());
+        let mut settling = Settling { program: self, ranges, held, places, steps, open: None };
+        let Some(place) = settling.place(result) else {
+            return Err(settling.open.unwrap_or(result));
+        };
+        settling.steps.truncate(place + 1);
+        Ok(settling.steps)
+    }
 }
 
 struct Settling<'a> {
@@ -113,22 +140,17 @@ struct Settling<'a> {
     held: Vec<bool>,
     /// Where each step of the program has gone.
     places: Vec<Option<usize>>,
-    steps: Vec<(Arithmetic, FloatType)>,
+    steps: Steps,
+    open: Option<Value>,
 }
 
 impl Settling<'_> {
-    /// The arithmetic that the result needs, unless that depends on a choice which is still open.
-    fn run(program: &Program, ranges: &[Range]) -> Option<Vec<(Arithmetic, FloatType)>> {
-        let (held, places) = (program.held_products(), vec![None; ranges.len()]);
-        let mut settling = Settling { program, ranges, held, places, steps: Vec::new() };
-        let result = settling.place(program.result())?;
-        settling.steps.truncate(result + 1);
-        Some(settling.steps)
-    }
-
     fn place(&mut self, value: Value) -> Option<usize> {
         if self.places[value.0].is_none() {
-            self.places[value.0] = Some(self.settle(value)?);
+            self.places[value.0] = self.settle(value);
+        }
+        if self.places[value.0].is_none() {
+            self.open.get_or_insert(value);
         }
         self.places[value.0]
     }
@@ -141,8 +163,10 @@ impl Settling<'_> {
         while self.program.step(source).op == Op::Negate {
             source = self.program.step(source).operands[0];
         }
-        let is_loose = self.program.step(source).op == Op::Multiply && !self.held[source.0];
-        (self.program.fusing != Fusing::Either || !is_loose).then_some(place)
+        let is_loose = self.program.fusing == Fusing::Either
+            && self.program.step(source).op == Op::Multiply
+            && !self.held[source.0];
+        (!is_loose).then_some(place)
     }
 
     fn settle(&mut self, value: Value) -> Option<usize> {
@@ -154,18 +178,42 @@ impl Settling<'_> {
             (_, Op::Argument, _) => Arithmetic::Argument,
             (_, Op::Negate, &[a]) => Arithmetic::Negate(self.place(a)?),
             (_, Op::Convert, &[a]) => Arithmetic::Convert(self.place(a)?),
+            (_, Op::Add, &[a, b]) if a == b && self.program.fusing != Fusing::Either => {
+                self.scaled(a, 2.0, float_type)?
+            }
             (_, Op::Add, &[a, b]) => Arithmetic::Add(self.term(a)?, self.term(b)?),
             (_, Op::Subtract, &[a, b]) => Arithmetic::Subtract(self.term(a)?, self.term(b)?),
             (_, Op::Multiply, &[a, b]) => Arithmetic::Multiply(self.place(a)?, self.place(b)?),
+            (_, Op::Divide, &[a, b]) => Arithmetic::Divide(self.place(a)?, self.place(b)?),
+            // It has a range only if its operand is one that its rule covers.
+            (_, Op::Lower(lift), &[a]) if matches!(range(value), Range::Floats(..)) => {
+                self.scaled(a, libm::scalbn(1.0, -lift), float_type)?
+            }
+            (_, Op::FromPattern, &[pattern]) => match self.truncation(pattern, float_type) {
+                Some((a, bits, slack)) => {
+                    Arithmetic::Truncate { operand: self.place(a)?, bits, slack }
+                }
+                None => {
+                    let (a, factor) = self.scaling(value, pattern, float_type)?;
+                    self.scaled(a, factor, float_type)?
+                }
+            },
+            (_, Op::MultiplyAdd, &[a, b, c])
+                if self.program.fusing != Fusing::Either
+                    && range(b).float().is_some_and(is_power_of_two)
+                    && range(c).float() == Some(0.0) =>
+            {
+                Arithmetic::Multiply(self.place(a)?, self.place(b)?)
+            }
             (_, Op::MultiplyAdd, &[a, b, c]) => {
                 Arithmetic::MultiplyAdd(self.place(a)?, self.place(b)?, self.term(c)?)
             }
-            (_, Op::SumError, &[a, b, sum]) => {
-                self.is_rounded(sum, Op::Add, [a, b])?;
+            (_, Op::SumError, &[a, b, sum]) if self.program.is_rounded(step, Op::Add) => {
                 Arithmetic::SumError(self.term(a)?, self.term(b)?, self.place(sum)?)
             }
-            (_, Op::ProductError, &[a, b, product]) => {
-                self.is_rounded(product, Op::Multiply, [a, b])?;
+            (_, Op::ProductError, &[a, b, product])
+                if self.program.is_rounded(step, Op::Multiply) =>
+            {
                 Arithmetic::ProductError(self.place(a)?, self.place(b)?, self.place(product)?)
             }
             (_, Op::Abs | Op::FlipSign, &[a, ..]) => {
@@ -195,9 +243,69 @@ impl Settling<'_> {
         Some(self.steps.len() - 1)
     }
 
-    /// The rule for a rounding error holds only beside the operation that made it.
-    fn is_rounded(&self, value: Value, op: Op, operands: [Value; 2]) -> Option<()> {
-        let step = self.program.step(value);
-        (step.op == op && step.operands == operands).then_some(())
+    fn scaled(&mut self, a: Value, factor: f64, float_type: FloatType) -> Option<Arithmetic> {
+        let a = self.place(a)?;
+        self.steps.push((Arithmetic::Number(factor), float_type));
+        Some(Arithmetic::Multiply(a, self.steps.len() - 1))
     }
+
+    /// The number whose low bits `pattern` clears, with the rest of an [`Arithmetic::Truncate`].
+    fn truncation(&self, pattern: Value, float_type: FloatType) -> Option<(Value, u32, i32)> {
+        let step = self.program.step(pattern);
+        let (Op::AndBits, &[whole, mask]) = (step.op, &step.operands[..]) else { return None };
+        let (whole, mask) = (self.program.step(whole), self.ranges[mask.0].integer()?);
+        let (Op::Pattern, &[a]) = (whole.op, &whole.operands[..]) else { return None };
+        let Range::Floats(lo, hi) = self.ranges[a.0] else { return None };
+        let bits = float_type.bits().checked_sub(mask.trailing_zeros())?;
+        let is_leading = mask | mask.wrapping_sub(1) == self.program.all_bits();
+        // A subnormal number has fewer bits to keep.
+        let exponent = libm::ilogb(0_f64.clamp(lo, hi)).max(float_type.least_spacing());
+        let slack = 1 - bits as i32 + (float_type.least_exponent() - exponent).max(0);
+        (is_leading && bits >= SHORTEST).then_some((a, bits, slack.min(0)))
+    }
+
+    /// The number that `value` is a multiple of, and the factor, if its `pattern` is that number's
+    /// with another exponent.
+    fn scaling(&self, value: Value, pattern: Value, float_type: FloatType) -> Option<(Value, f64)> {
+        let (a, offset) = self.offset(pattern)?;
+        let normal = libm::scalbn(1.0, float_type.least_exponent());
+        let nearest_zero = |value: Value| match self.ranges[value.0] {
+            Range::Floats(lo, hi) if lo.is_finite() && hi.is_finite() => {
+                Some(0_f64.clamp(lo, hi)).filter(|x| x.abs() >= normal)
+            }
+            _ => None,
+        };
+        let (from, to) = (nearest_zero(a)?, nearest_zero(value)?);
+        // Without its sign, each pattern lies within its exponent field, so no carry is lost.
+        let fraction = float_type.bits() - 1;
+        let unused = 65 - float_type.width();
+        let wrapped = (offset << unused) as i64 >> (unused + fraction);
+        let shift = libm::ilogb(to) - libm::ilogb(from);
+        let factor = libm::scalbn(from.signum() * to.signum(), shift);
+        let is_scaling = offset.trailing_zeros() >= fraction && wrapped == i64::from(shift);
+        (is_scaling && factor.is_normal()).then_some((a, factor))
+    }
+
+    /// The number whose pattern, plus a constant, is the integer `pattern` throughout.
+    fn offset(&self, pattern: Value) -> Option<(Value, u64)> {
+        let step = self.program.step(pattern);
+        let (inner, constant) = match (step.op, &step.operands[..]) {
+            (Op::Pattern, &[a]) => return Some((a, 0)),
+            (_, &[a, b]) => (a, self.ranges[b.0].integer()?),
+            _ => return None,
+        };
+        let Range::Integers(lo, hi) = self.ranges[inner.0] else { return None };
+        let varying = u64::MAX.checked_shr((lo ^ hi).leading_zeros()).unwrap_or(0);
+        let change = match step.op {
+            Op::AddBits => constant,
+            Op::AndBits if varying & !constant == 0 => (lo & constant).wrapping_sub(lo),
+            Op::OrBits if varying & constant == 0 => (lo | constant).wrapping_sub(lo),
+            _ => return None,
+        };
+        self.offset(inner).map(|(a, offset)| (a, offset.wrapping_add(change)))
+    }
+}
+
+pub fn is_power_of_two(x: f64) -> bool {
+    libm::frexp(x).0.abs() == 0.5
 }

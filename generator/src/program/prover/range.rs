@@ -4,7 +4,7 @@
 //! ends of its own. On a single argument this is an interpreter.
 
 use crate::options::FloatType;
-use crate::program::code::{Fusing, Kind, Op, Program, Step};
+use crate::program::code::{Fusing, Kind, Op, Program, Step, Value};
 
 /// Holds every value that a step can take.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,10 +13,12 @@ pub enum Range {
     Floats(f64, f64),
     /// Also conditions, as 0 and 1, and the numbers of rows.
     Integers(u64, u64),
+    /// Always NaN.
+    Nan,
     Any,
 }
 
-use Range::{Any, Floats, Integers};
+use Range::{Any, Floats, Integers, Nan};
 
 impl Range {
     pub fn float(self) -> Option<f64> {
@@ -43,19 +45,20 @@ impl Range {
         }
     }
 
-    fn around(values: impl IntoIterator<Item = f64>) -> Self {
-        let (mut lo, mut hi) = (f64::INFINITY, f64::NEG_INFINITY);
-        for value in values {
-            if value.is_nan() {
-                return Any;
-            }
-            lo = std::cmp::min_by(lo, value, f64::total_cmp);
-            hi = std::cmp::max_by(hi, value, f64::total_cmp);
-        }
-        Floats(lo, hi)
+    pub fn of(x: f64) -> Self {
+        if x.is_nan() { Nan } else { Floats(x, x) }
     }
 
-    /// 0·∞ and ∞ − ∞ can hide between the ends, so arithmetic takes only finite ranges.
+    fn around(values: impl IntoIterator<Item = f64>) -> Self {
+        // Flipping a negative number's other bits makes the patterns order as the numbers do.
+        let flip = |bits: i64| bits ^ (bits >> 63 & i64::MAX);
+        let keys = values.into_iter().map(|x| flip(x.to_bits() as i64));
+        let (lo, hi) = keys.fold((i64::MAX, i64::MIN), |(lo, hi), key| (lo.min(key), hi.max(key)));
+        let [lo, hi] = [lo, hi].map(|key| f64::from_bits(flip(key) as u64));
+        if lo.is_nan() || hi.is_nan() { Any } else { Floats(lo, hi) }
+    }
+
+    /// 0·∞ can hide between the ends, so products take only finite ranges.
     fn finite(self) -> Self {
         match self {
             Floats(lo, hi) if lo.is_finite() && hi.is_finite() => self,
@@ -67,6 +70,7 @@ impl Range {
         match (self, other) {
             (Floats(a, b), Floats(c, d)) => Self::around([a, b, c, d]),
             (Integers(a, b), Integers(c, d)) => Integers(a.min(c), b.max(d)),
+            (Nan, Nan) => Nan,
             _ => Any,
         }
     }
@@ -79,17 +83,47 @@ impl Range {
 impl Program {
     /// The range of each step, for the arguments from `lo` to `hi`.
     pub fn ranges(&self, lo: f64, hi: f64) -> Vec<Range> {
+        self.ranges_from(Range::around([lo, hi]))
+    }
+
+    pub fn ranges_from(&self, argument: Range) -> Vec<Range> {
         let mut ranges = Vec::with_capacity(self.steps.len());
-        ranges.push(Range::around([lo, hi]));
+        ranges.push(argument);
         for step in &self.steps[1..] {
-            let operands = [0, 1, 2].map(|k| step.operands.get(k).map_or(Any, |v| ranges[v.0]));
-            ranges.push(match step.kind {
-                Kind::Float(float_type) => self.float_range(step, float_type, operands),
-                Kind::Condition => condition_range(step.op, operands),
-                Kind::Integer | Kind::Row(_) => self.integer_range(step, operands),
-            });
+            ranges.push(self.range(step, &ranges));
         }
         ranges
+    }
+
+    /// The range of one step, from those of its operands.
+    pub fn range(&self, step: &Step, ranges: &[Range]) -> Range {
+        let operand = |k: usize| step.operands.get(k).map_or(Any, |v| ranges[v.0]);
+        let operands = [operand(0), operand(1), operand(2)];
+        match step.kind {
+            // Every number is at most itself.
+            Kind::Condition
+                if step.op == Op::LessOrEqual
+                    && step.operands[0] == step.operands[1]
+                    && matches!(operands[0], Floats(..)) =>
+            {
+                Integers(1, 1)
+            }
+            Kind::Float(float_type) => self.float_range(step, float_type, operands),
+            Kind::Condition => condition_range(step.op, operands),
+            Kind::Integer | Kind::Row(_) => self.integer_range(step, operands),
+        }
+    }
+
+    /// Whether every row's number is that of a row, so that none has to be replaced by the last.
+    pub fn are_rows_in_range(&self, ranges: &[Range]) -> bool {
+        self.steps.iter().all(|step| match (step.op, step.kind, &step.operands[..]) {
+            (Op::Row { bits }, Kind::Row(table), &[Value(index)]) => {
+                let Integers(a, b) = ranges[index] else { return false };
+                let count = self.tables[table].count() as u64;
+                matches!(low_bits(a.into(), b.into(), bits), Integers(_, last) if last < count)
+            }
+            _ => true,
+        })
     }
 
     /// What the program returns for `x`.
@@ -98,14 +132,38 @@ impl Program {
     }
 
     fn float_range(&self, step: &Step, float_type: FloatType, operands: [Range; 3]) -> Range {
-        // An f32 sum or product, found in f64, rounds again to the right f32 (Figueroa).
+        // An f32 sum, product or quotient, found in f64, rounds again to the right f32 (Figueroa).
         let round = |x: f64| float_type.cast(x);
-        let finite = operands.map(Range::finite);
+        let sum = |[a, b]: [f64; 2], [c, d]: [f64; 2]| {
+            if (a + d).is_nan() || (b + c).is_nan() {
+                Any
+            } else {
+                Floats(round(a + c), round(b + d))
+            }
+        };
+        let finite = [operands[0].finite(), operands[1].finite(), operands[2].finite()];
         match (step.op, finite, operands) {
-            (Op::Number(number), ..) => Range::around([number]),
-            (Op::Add, [Floats(a, b), Floats(c, d), _], _) => Floats(round(a + c), round(b + d)),
-            (Op::Subtract, [Floats(a, b), Floats(c, d), _], _) => {
-                Floats(round(a - d), round(b - c))
+            (Op::Number(number), ..) => Range::of(number),
+            (
+                Op::Add | Op::Subtract | Op::Multiply | Op::Divide | Op::MultiplyAdd,
+                _,
+                [Nan, _, _] | [_, Nan, _] | [_, _, Nan],
+            )
+            | (Op::Negate | Op::Abs | Op::FlipSign, _, [Nan, ..])
+            | (Op::AtMost | Op::AtLeast, _, [_, Nan, _]) => Nan,
+            (Op::AtMost | Op::AtLeast, _, [Nan, limit, _]) => limit,
+            (Op::Add, _, [Floats(a, b), Floats(c, d), _]) => sum([a, b], [c, d]),
+            (Op::Subtract, _, [Floats(a, b), Floats(c, d), _]) => sum([a, b], [-d, -c]),
+            (Op::Divide, [Floats(a, b), Floats(c, d), _], _) if c > 0.0 || d < 0.0 => {
+                Range::around([a / c, a / d, b / c, b / d].map(round))
+            }
+            (Op::Lower(lift), [Floats(a, b), ..], _)
+                if a.is_sign_positive()
+                    && round(b + b).is_finite()
+                    && (1..=-float_type.least_exponent()).contains(&lift) =>
+            {
+                let factor = libm::scalbn(1.0, -lift);
+                Floats(round(a * factor), round(b * factor))
             }
             (Op::Multiply, [a, b, _], _) => {
                 self.multiply_add(float_type, [a, b, Floats(-0.0, -0.0)])
@@ -117,6 +175,9 @@ impl Program {
                     Range::around([round(round(a - round(sum - part)) + round(b - part))])
                 }
                 [Some(a), Some(b), Some(product)] => self.product_error(float_type, a, b, product),
+                _ if step.op == Op::ProductError && self.is_rounded(step, Op::Multiply) => {
+                    any_product_error(float_type, finite)
+                }
                 _ => Any,
             },
             (Op::Convert, _, [Floats(a, b), ..]) => Floats(round(a), round(b)),
@@ -157,23 +218,22 @@ impl Program {
         }
     }
 
+    /// The rule for a rounding error holds only beside the operation that made it.
+    pub fn is_rounded(&self, error: &Step, op: Op) -> bool {
+        let rounded = self.step(error.operands[2]);
+        rounded.op == op && rounded.operands == error.operands[..2]
+    }
+
     fn multiply_add(&self, float_type: FloatType, operands: [Range; 3]) -> Range {
-        let [Floats(a, b), Floats(c, d), Floats(e, f)] = operands.map(Range::finite) else {
-            return Any;
-        };
-        let over_corners = |operation: &dyn Fn(f64, f64, f64) -> f64| {
-            let ends = |(x, y)| [operation(x, y, e), operation(x, y, f)];
-            Range::around([(a, c), (a, d), (b, c), (b, d)].into_iter().flat_map(ends))
-        };
         let once = |x: f64, y: f64, z: f64| match float_type {
             FloatType::F64 => x.mul_add(y, z),
             FloatType::F32 => (x as f32).mul_add(y as f32, z as f32).into(),
         };
         let twice = |x: f64, y: f64, z: f64| float_type.cast(float_type.cast(x * y) + z);
         match self.fusing {
-            Fusing::Always => over_corners(&once),
-            Fusing::Never => over_corners(&twice),
-            Fusing::Either => over_corners(&once).hull(over_corners(&twice)),
+            Fusing::Always => over_corners(operands, once),
+            Fusing::Never => over_corners(operands, twice),
+            Fusing::Either => over_corners(operands, once).hull(over_corners(operands, twice)),
         }
     }
 
@@ -227,6 +287,8 @@ impl Program {
                     Integers(a & !varying & mask, (b | varying) & mask)
                 }
             }
+            (Op::AndBits | Op::AtMostBits, [Any, Integers(_, most), _]) => Integers(0, most),
+            (Op::AtMostBits, [Integers(a, b), Integers(c, d), _]) => Integers(a.min(c), b.min(d)),
             (Op::OrBits, [Integers(a, b), Integers(mask, same), _]) if mask == same => {
                 let varying = u64::MAX.checked_shr((a ^ b).leading_zeros()).unwrap_or(0);
                 if mask & varying == 0 {
@@ -264,8 +326,40 @@ impl Program {
     }
 }
 
+/// The range of an operation that rises with the product of two operands, and with a third.
+fn over_corners([x, y, z]: [Range; 3], operation: impl Fn(f64, f64, f64) -> f64) -> Range {
+    let (Floats(a, b), Floats(c, d), Floats(e, f)) = (x.finite(), y.finite(), z.finite()) else {
+        return Any;
+    };
+    let ([p, q], [r, s]) = match (x.is_negative(), y.is_negative()) {
+        (Some(false), Some(false)) => ([a, c], [b, d]),
+        (Some(false), Some(true)) => ([b, c], [a, d]),
+        (Some(true), Some(false)) => ([a, d], [b, c]),
+        (Some(true), Some(true)) => ([b, d], [a, c]),
+        _ => {
+            let corners = |z| [(a, c), (a, d), (b, c), (b, d)].map(|(x, y)| operation(x, y, z));
+            return Range::around(corners(e)).hull(Range::around(corners(f)));
+        }
+    };
+    Floats(operation(p, q, e), operation(r, s, f))
+}
+
+/// Twice what [`Op::ProductError`] can be, which leaves room for the roundings here.
+fn any_product_error(float_type: FloatType, operands: [Range; 3]) -> Range {
+    let [Floats(a, b), Floats(c, d), Floats(e, f)] = operands else { return Any };
+    let [first, second, product] = [(a, b), (c, d), (e, f)].map(|(lo, hi)| hi.abs().max(lo.abs()));
+    if float_type.cast(2.0 * product).is_infinite() {
+        return Any;
+    }
+    let least = libm::scalbn(1.0, float_type.least_spacing());
+    let by_subnormals = (first.max(second) * float_type.epsilon() + 1.0) * 16.0 * least;
+    let most = float_type.cast(product * float_type.epsilon() + by_subnormals);
+    Floats(-most, most)
+}
+
 fn condition_range(op: Op, operands: [Range; 3]) -> Range {
     match (op, operands) {
+        (Op::Less | Op::LessOrEqual | Op::Equal, [Nan, ..] | [_, Nan, _]) => Integers(0, 0),
         (Op::Less, [Floats(a, b), Floats(c, d), _]) => Range::condition(b < c, a >= d),
         (Op::LessOrEqual, [Floats(a, b), Floats(c, d), _]) => Range::condition(b <= c, a > d),
         (Op::Equal, [Floats(a, b), Floats(c, d), _]) => {
@@ -301,4 +395,33 @@ pub fn last_true(mut first: i64, mut last: i64, mut passes: impl FnMut(i64) -> b
         }
     }
     first
+}
+
+#[cfg(test)]
+mod tests {
+    use rug::Float;
+
+    use super::*;
+
+    #[test]
+    fn the_error_of_a_sum_is_recovered_exactly() {
+        let mut rng = fastrand::Rng::with_seed(0);
+        for float_type in [FloatType::F32, FloatType::F64] {
+            let end = float_type.rank(libm::scalbn(1.0, float_type.overflow_exponent() - 2));
+            for _ in 0..20_000 {
+                // Subnormals are common, and so are operands that overlap or cancel.
+                let first = rng.i64(-end..end) >> (rng.u32(..2) * rng.u32(..20));
+                let near = first.abs() - (rng.i64(0..64 << float_type.bits()) >> rng.u32(..50));
+                let mut pair = [first, near].map(|rank| float_type.at_rank(rank));
+                rng.shuffle(&mut pair);
+                let [a, b] = pair;
+                let mut program = Program::new(float_type, Fusing::Never, Vec::new());
+                let terms = [Program::ARGUMENT, program.number(b, Program::ARGUMENT)];
+                let sum = program.push(Op::Add, &terms);
+                program.push(Op::SumError, &[terms[0], terms[1], sum]);
+                let exact = Float::with_val(2200, a) + b - float_type.cast(a + b);
+                assert_eq!(program.at(a).float().unwrap(), exact, "{a:e} + {b:e}");
+            }
+        }
+    }
 }

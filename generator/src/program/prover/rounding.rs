@@ -5,9 +5,10 @@ use crate::program::code::Fusing;
 use crate::program::prover::curve::Curve;
 use crate::program::prover::ideal::Scaled;
 use crate::program::prover::magnitude::Magnitude;
-use crate::program::prover::path::{Arithmetic, Path};
+use crate::program::prover::path::{Arithmetic, Path, is_power_of_two};
 
 const ZERO: Magnitude = Magnitude::ZERO;
+const QUARTER: Magnitude = Magnitude::power_of_two(-2);
 /// Zero is a multiple of every power of two.
 const QUANTUM_OF_ZERO: i32 = 1 << 20;
 
@@ -21,6 +22,9 @@ pub struct Span {
     /// Bounds on |x − root|, and on its reciprocal.
     pub distance: Magnitude,
     pub nearness: Magnitude,
+    /// Whether the span is worth more work than halving it would be. Then the gap is bounded closely,
+    /// and each value from below too, which shows more steps to be exact.
+    pub is_thorough: bool,
 }
 
 impl Span {
@@ -80,16 +84,28 @@ impl<'a> Roundings<'a> {
         for (&(step, float_type), ideal) in path.steps.iter().zip(ideals) {
             let (order, size) = (ideal.order, ideal.rest.most(span.ends));
             let exact = |size, quantum| Known { order, size, error: ZERO, quantum };
-            let known = match step {
+            let mut known = match step {
                 Arithmetic::Argument => exact(size, least_spacing(float_type, span)),
                 Arithmetic::Number(x) => exact(Magnitude::of(x), quantum(x)),
                 Arithmetic::Negate(a) => all.known[a],
                 Arithmetic::Convert(a) if float_type == FloatType::F64 => all.known[a],
+                Arithmetic::Divide(a, b) => {
+                    let reciprocal = ideals[b].rest.most_reciprocal(span.ends);
+                    all.quotient([a, b], reciprocal, exact(size, -QUANTUM_OF_ZERO), float_type)?
+                }
+                Arithmetic::Truncate { operand, slack, .. } => {
+                    let whole = all.in_order(all.known[operand], order);
+                    Known { error: whole.error + whole.error.shifted(slack), ..whole }
+                }
                 Arithmetic::SumError(..) | Arithmetic::ProductError(..) => {
                     all.recovered(path, fusing, exact(size, float_type.least_spacing()))?
                 }
                 _ => all.rounded(path, fusing, exact(size, QUANTUM_OF_ZERO))?,
             };
+            if span.is_thorough && order == 0 {
+                let reciprocal = ideal.rest.most_reciprocal(span.ends);
+                known.quantum = known.quantum.max(spacing(float_type, reciprocal, known.error));
+            }
             all.known.push(known);
         }
         Some(all)
@@ -135,6 +151,30 @@ impl<'a> Roundings<'a> {
         }
     }
 
+    /// The rounded quotient of two computed values, given a bound on the ideal 1/|b|.
+    fn quotient(
+        &mut self,
+        [a, b]: [usize; 2],
+        reciprocal: Magnitude,
+        ideal: Known,
+        float_type: FloatType,
+    ) -> Option<Known> {
+        let (a, b) = (self.known[a], self.known[b]);
+        let doubt = b.error * reciprocal;
+        if doubt > QUARTER || a.order + b.order + ideal.order > 0 {
+            return None;
+        }
+        // The error is the linear one, times the ideal b over the computed b.
+        let linear = (a.error + ideal.size * b.error) * reciprocal;
+        let rest = (linear * doubt).shifted(1);
+        if rest != ZERO {
+            self.slips.push(self.slip(0, rest));
+        }
+        let value = Known { size: ideal.size + linear + rest, error: linear + rest, ..ideal };
+        let slip = self.rounding(value, float_type).map(|slip| Slip { is_final: true, ..slip });
+        self.apply(value, slip, float_type)
+    }
+
     /// What rounding `value` can do, if it can do anything.
     fn rounding(&self, value: Known, float_type: FloatType) -> Option<Slip> {
         let (bits, least) = (float_type.bits() as i32, float_type.least_spacing());
@@ -176,7 +216,8 @@ impl<'a> Roundings<'a> {
                 product.size = product.size.min(ideal.size + product.error);
             }
             let mut slip = self.rounding(product, float_type);
-            if factors.iter().any(|&a| is_power_of_two(path.steps[a].0)) {
+            let [a, b] = factors.map(|a| added_bits(path, a));
+            if a + b <= float_type.bits() || a == 0 || b == 0 {
                 let scaled = |slip| Slip { scaled: ZERO, ..slip };
                 slip = slip.map(scaled).filter(|slip| slip.floor != ZERO);
             }
@@ -188,7 +229,8 @@ impl<'a> Roundings<'a> {
             let rounded =
                 self.apply(product, slip.filter(|_| fusing != Fusing::Always), float_type)?;
             let is_machine_number = slip.is_none() || fusing == Fusing::Never;
-            terms.push((Known { quantum: product.quantum, ..rounded }, is_machine_number));
+            let quantum = if is_machine_number { rounded.quantum } else { product.quantum };
+            terms.push((Known { quantum, ..rounded }, is_machine_number));
         }
         let mut sum = ideal;
         for &(term, _) in &terms {
@@ -261,6 +303,22 @@ fn quantum(x: f64) -> i32 {
     exponent - 53 + (fraction.to_bits() | 1 << 52).trailing_zeros() as i32
 }
 
-pub fn is_power_of_two(step: Arithmetic) -> bool {
-    matches!(step, Arithmetic::Number(x) if libm::frexp(x).0.abs() == 0.5)
+/// log2 of the least spacing of the numbers within `error` of one with this bound on its reciprocal.
+fn spacing(float_type: FloatType, reciprocal: Magnitude, error: Magnitude) -> i32 {
+    let doubt = error * reciprocal;
+    if doubt > QUARTER {
+        return float_type.least_spacing();
+    }
+    -(reciprocal + (reciprocal * doubt).shifted(1)).exponent() - float_type.bits() as i32
+}
+
+/// The most significant bits that a step adds to a product, as one of its factors.
+fn added_bits(path: &Path, place: usize) -> u32 {
+    match path.steps[place].0 {
+        Arithmetic::Number(x) if is_power_of_two(x) => 0,
+        Arithmetic::Number(x) if x != 0.0 => (libm::ilogb(x) + 1 - quantum(x)) as u32,
+        Arithmetic::Truncate { bits, .. } => bits,
+        Arithmetic::Negate(a) => added_bits(path, a),
+        _ => u64::BITS,
+    }
 }

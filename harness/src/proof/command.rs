@@ -1,0 +1,101 @@
+//! `cargo xtask prove`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+use super::{gappa, trace};
+use crate::float::Real;
+use crate::function::Function;
+
+/// Proves a bound on each function's error for every argument, and fails if it is not below the stated one
+#[derive(clap::Args)]
+pub struct Options {
+    /// Such as erfc or compact::erfc [default: all]
+    function: Option<String>,
+    /// [default: both]
+    #[arg(long = "type", value_name = "TYPE", value_parser = ["f32", "f64"])]
+    float: Option<String>,
+    /// Write the bounds to this file too
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Instead, have Gappa check the roundings of some rows and of the exponential
+    #[arg(long, exclusive = true)]
+    gappa: bool,
+}
+
+#[derive(Serialize)]
+struct Entry {
+    function: &'static str,
+    #[serde(rename = "type")]
+    float: &'static str,
+    fused: bool,
+    /// In ULP.
+    bound: f64,
+    /// The arguments that set the bound.
+    #[serde(skip)]
+    span: [f64; 2],
+    #[serde(skip)]
+    stated: f64,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    if options.gappa {
+        return gappa::run();
+    }
+    let name = options.function.as_deref();
+    let wants = |float: &str| options.float.as_ref().is_none_or(|wanted| wanted == float);
+    let functions =
+        Vec::from_iter(Function::select(name)?.into_iter().zip(Function::select(name)?));
+    let progress = ProgressBar::new(functions.len() as u64)
+        .with_style(ProgressStyle::with_template("{msg:20} {wide_bar} {pos}/{len} {elapsed}")?)
+        .with_finish(ProgressFinish::AndClear);
+    progress.enable_steady_tick(Duration::from_millis(200));
+    let mut entries = Vec::new();
+    for (double, single) in progress.wrap_iter(functions.iter()) {
+        if wants("f64") {
+            entries.extend(prove::<f64>(double, &progress)?);
+        }
+        if wants("f32") {
+            entries.extend(prove::<f32>(single, &progress)?);
+        }
+    }
+
+    let mut table = crate::table(&["function", "type", "FMA", "bound in ULP", "set from", "to"]);
+    let mut faults = Vec::new();
+    for &Entry { function, float, fused, bound, span: [lo, hi], stated } in &entries {
+        let shown = format!("{:.3}", (bound * 1e3).next_up().ceil() / 1e3);
+        let (fma, with) = if fused { ("yes", "with") } else { ("no", "without") };
+        table.add_row([function, float, fma, &shown, &lo.hex(), &hi.hex()]);
+        if bound >= stated {
+            faults.push(format!(
+                "{float} {function} {with} FMA is not proved under {stated} ULP: the bound is {shown} for x from {lo:e} to {hi:e}"
+            ));
+        }
+    }
+    println!("{table}");
+    if let Some(path) = &options.json {
+        erfc_generator::write_atomically(path, &(serde_json::to_string_pretty(&entries)? + "\n"))?;
+    }
+    ensure!(faults.is_empty(), "{}", faults.join("\n"));
+    println!("Each bound holds for every argument, and every table index is in range.");
+    Ok(())
+}
+
+fn prove<T: Real>(function: &Function<T>, progress: &ProgressBar) -> Result<[Entry; 2]> {
+    let name = function.forms.name;
+    progress.set_message(format!("{} {name}", T::NAME));
+    let codes = [true, false].map(|fused| trace::code(name, T::TYPE, fused));
+    let bounds = super::prove(function, &codes).with_context(|| format!("{} {name}", T::NAME))?;
+    Ok([(true, bounds[0]), (false, bounds[1])].map(|(fused, bound)| Entry {
+        function: name,
+        float: T::NAME,
+        fused,
+        bound: bound.error,
+        span: [bound.lo, bound.hi],
+        stated: function.max_ulp,
+    }))
+}

@@ -1,0 +1,148 @@
+//! The proof is about the code that runs, is close to the truth, and fails on a wrong kernel.
+
+use erfc_generator::proving::{Bound, Code, Op};
+use erfc_harness::accuracy::inputs;
+use erfc_harness::accuracy::reference::Reference;
+use erfc_harness::float::{Real, parse};
+use erfc_harness::function::Function;
+use erfc_harness::proof::{prove, trace};
+use erfc_harness::{hold_vector_width, vector_widths};
+
+fn check_traces<T: Real>(is_fused: bool) {
+    for function in Function::<T>::all() {
+        let code = trace::code(function.forms.name, T::TYPE, is_fused);
+        let arguments = [inputs::random(&function, 4000, 0), inputs::edges(&function)].concat();
+        let mut results = arguments.clone();
+        (function.forms.slice)(&arguments, &mut results);
+        for (x, y) in arguments.into_iter().zip(results) {
+            for traced in code.at(x.wide()) {
+                let is_same =
+                    |z: f64| z.to_bits() == y.wide().to_bits() || z.is_nan() && y.wide().is_nan();
+                assert!(
+                    traced.is_some_and(is_same),
+                    "{}({x:?}) is {y:?}, not {traced:?}",
+                    function.forms.name
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_trace_gives_the_bits_of_the_compiled_function() {
+    for width in vector_widths() {
+        assert!(hold_vector_width(width));
+        let is_fused = width > 128 || cfg!(target_arch = "aarch64");
+        check_traces::<f32>(is_fused);
+        check_traces::<f64>(is_fused);
+    }
+}
+
+/// The bound with FMA, after an edit of the trace.
+fn bound<T: Real>(name: &str, edit: impl FnOnce(&mut Code)) -> anyhow::Result<Bound> {
+    let mut code = trace::code(name, T::TYPE, true);
+    edit(&mut code);
+    Ok(prove(&Function::<T>::named(name), &[code])?[0])
+}
+
+#[test]
+fn f32_bounds_are_just_above_the_worst_error_of_any_argument() {
+    for (name, worst) in [
+        ("erfc", "0x1.2656eep3"),
+        ("compact::erfc", "-0x1.da7a7p-8"),
+        ("erfcx", "0x1.1d947ep-11"),
+        ("erf", "-0x1.c342ep-127"),
+        ("ln_erfc", "-0x1.c342ep-127"),
+        ("erfc_inv", "0x1.e73c6ap-17"),
+        ("normal_sf", "0x1.9e80a6p3"),
+    ] {
+        let x = parse(worst).unwrap();
+        let result = trace::code(name, f32::TYPE, true).at(x)[0].unwrap();
+        let error =
+            Reference::direct(Function::<f32>::named(name).exact, x as f32).error(result as f32);
+        let bound = bound::<f32>(name, |_| ()).unwrap().error;
+        assert!(error <= bound && bound < (error + 0.15).min(1.0), "{name}: {error} and {bound}");
+    }
+}
+
+/// The column that the trace reads in this place, counting over all tables.
+fn column(code: &mut Code, number: usize) -> &mut [f64] {
+    &mut code.program.tables[number].numbers
+}
+
+fn replace_number(code: &mut Code, old: f64, new: f64) {
+    let step = code.program.steps.iter_mut().find(|step| step.op == Op::Number(old));
+    step.expect("the kernel has this number").op = Op::Number(new);
+}
+
+#[track_caller]
+fn assert_caught(bound: anyhow::Result<Bound>, [from, to]: [f64; 2]) {
+    let bound @ Bound { error, lo, hi } = bound.unwrap();
+    let is_within = |x: f64| (from..=to).contains(&x.abs());
+    assert!(error >= 1.0 && is_within(lo) && is_within(hi), "{bound:?}");
+}
+
+#[test]
+fn a_coefficient_moved_by_two_ulp_is_caught_in_its_row() {
+    let moved = bound::<f64>("erf", |code| column(code, 0)[32] = column(code, 0)[32].step(2));
+    assert_caught(moved, [0.984, 1.016]);
+}
+
+#[test]
+fn a_dropped_low_part_is_caught() {
+    let low_half = |op| op == Op::ShiftLeft(32);
+    let dropped = bound::<f64>("erf", |code| {
+        code.program.steps.iter_mut().find(|step| low_half(step.op)).unwrap().op = Op::Integer(0);
+    });
+    assert_caught(dropped, [0.0, 6.0]);
+}
+
+#[test]
+fn a_dropped_low_part_of_a_constant_is_caught_where_it_weighs_most() {
+    let dropped = bound::<f32>("normal_sf", |code| {
+        let is_step_tail = |op| matches!(op, Op::Number(x) if (1e-6..1e-5).contains(&x.abs()));
+        code.program.steps.iter_mut().find(|step| is_step_tail(step.op)).unwrap().op =
+            Op::Number(0.0);
+    });
+    assert_caught(dropped, [12.0, 13.1]);
+}
+
+#[test]
+fn a_shifted_threshold_is_caught_between_its_places() {
+    assert_caught(bound::<f32>("normal_sf", |code| replace_number(code, 6.0, 4.0)), [4.0, 6.0]);
+    assert_caught(bound::<f32>("erfcx", |code| replace_number(code, 31.0, 40.0)), [31.0, 40.0]);
+}
+
+#[test]
+fn a_wrong_centre_is_caught_in_its_piece() {
+    let moved = bound::<f32>("erfcx", |code| {
+        column(code, 0)[4] = (column(code, 0)[4] as f32).step(4).wide();
+    });
+    assert_caught(moved, [0.99, 1.38]);
+}
+
+#[test]
+fn an_index_past_its_table_is_caught() {
+    let error = bound::<f64>("erf", |code| replace_number(code, 6.0, 6.02)).unwrap_err();
+    assert!(error.to_string().contains("index may be out of range at x = "), "{error}");
+}
+
+#[test]
+fn an_index_that_only_nan_sends_past_its_table_is_caught() {
+    let error = bound::<f64>("erf", |code| {
+        let clamp = code.program.steps.iter_mut().find(|step| step.op == Op::AtMost);
+        clamp.unwrap().operands.reverse();
+    });
+    assert!(error.unwrap_err().to_string().contains("out of range at x = NaN"));
+}
+
+#[test]
+fn a_number_outside_the_domain_is_caught() {
+    let error = bound::<f32>("erf_inv", |code| {
+        let is_nan = |op| matches!(op, Op::Number(x) if x.is_nan());
+        for step in code.program.steps.iter_mut().filter(|step| is_nan(step.op)) {
+            step.op = Op::Number(0.0);
+        }
+    });
+    assert!(error.unwrap_err().to_string().contains("outside the domain"));
+}
