@@ -237,6 +237,9 @@ impl<'a> Analysis<'a> {
             };
             *share = *share + in_ulp;
         }
+        if !is_relative {
+            return Errors { measured, ..Errors::UNBOUNDED };
+        }
         // A number within one ULP of the true value rounds by at most half of that ULP, or else
         // towards the true value. Lowering is exact unless its result is subnormal, and then the
         // rounding before it was by at most a quarter.
