@@ -6,3 +6,5 @@ pub mod plan;
 pub mod prover;
 mod recentre;
 pub mod scheme;
+#[cfg(test)]
+mod tests;
