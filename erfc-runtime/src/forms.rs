@@ -1,4 +1,8 @@
-//! Gives a kernel its three public forms.
+//! Gives a kernel its four public forms.
+
+use fearless_simd::{Simd, SimdFloat};
+
+use crate::engine::{self, Kernel};
 
 /// `f32` or `f64`. No other type can implement it.
 ///
@@ -17,13 +21,17 @@ pub trait Float: Copy + Sealed {}
 type Scalar<T> = fn(T) -> T;
 type Slices<T> = fn(Option<&[T]>, &mut [T]);
 
-/// Picks the compiled function for the type. The public functions are generic only this far, so a
-/// dependent crate never compiles a kernel itself.
+/// Picks the function for the type. The scalar and slice forms are generic only this far, so a
+/// dependent crate compiles a kernel only where it wants one in registers.
 pub trait Sealed: Sized {
     #[doc(hidden)]
     fn pick_scalar(functions: (Scalar<f32>, Scalar<f64>)) -> Scalar<Self>;
     #[doc(hidden)]
     fn pick_slice(functions: (Slices<f32>, Slices<f64>)) -> Slices<Self>;
+    #[doc(hidden)]
+    fn pick_simd<K: Kernel<f32> + Kernel<f64>, S: Simd, V: SimdFloat<S, Element = Self>>(
+        vector: V,
+    ) -> V;
 }
 
 macro_rules! float {
@@ -40,6 +48,13 @@ macro_rules! float {
             fn pick_slice(functions: (Slices<f32>, Slices<f64>)) -> Slices<Self> {
                 functions.$field
             }
+
+            #[inline(always)]
+            fn pick_simd<K: Kernel<f32> + Kernel<f64>, S: Simd, V: SimdFloat<S, Element = Self>>(
+                vector: V,
+            ) -> V {
+                engine::simd::<K, S, V>(vector)
+            }
         }
     };
 }
@@ -47,10 +62,10 @@ macro_rules! float {
 float!(f32, 0);
 float!(f64, 1);
 
-/// Defines each function, and a module `slice` with its other two forms.
-/// The string is the path by which examples reach them.
+/// Defines each function, and the modules `slice` and `simd` with its other forms.
+/// The string is the path by which examples reach them, and the block adds to `simd`.
 macro_rules! forms {
-    ($path:literal $($(#[$doc:meta])* $name:ident, $in_place:ident: $kernel:ty;)*) => {
+    ($path:literal { $($simd:tt)* } $($(#[$doc:meta])* $name:ident, $in_place:ident: $kernel:ty;)*) => {
         mod compiled {$(
             pub(super) mod $name {
                 use crate::{engine, kernels::*};
@@ -138,6 +153,26 @@ macro_rules! forms {
                 $crate::engine::in_place_by(values, super::$name, T::pick_slice((slice_f32, slice_f64)));
             }
         )*}
+
+        /// The same functions in registers, for code that is already vectorised.
+        ///
+        /// Each lane has the same bits as the scalar function gives.
+        pub mod simd {
+            $($simd)*
+
+            use fearless_simd::{Simd, SimdFloat};
+
+            use $crate::{Float, kernels::*};
+
+            $(
+                #[doc = concat!("[`", stringify!($name), "`](super::", stringify!($name), ") of each lane. Call it where `S` is enabled, as under `dispatch!`.")]
+                #[inline(always)]
+                #[must_use]
+                pub fn $name<S: Simd, V: SimdFloat<S, Element: Float>>(vector: V) -> V {
+                    <V::Element as $crate::forms::Sealed>::pick_simd::<$kernel, S, V>(vector)
+                }
+            )*
+        }
     };
 }
 

@@ -14,7 +14,7 @@ mod kernels;
 
 mod forms;
 
-/// The vector types that [`engine::simd`] takes.
+/// The vector types that the functions in [`simd`] take.
 pub use fearless_simd;
 pub use forms::Float;
 
@@ -43,7 +43,22 @@ macro_rules! sizes {
 }
 
 forms::forms! {
-    "erfc_runtime"
+    "erfc_runtime" {
+        #![doc = ""]
+        #![doc = include_str!("simd.md")]
+
+        /// erfc(x) and exp(−x²) of each lane, as a screened potential and its force need them.
+        ///
+        /// - The first has the bits of [`erfc`](super::erfc()).
+        /// - The second is under 1 ULP on the whole line, subnormal results included, since x² is never
+        ///   rounded. ±0 gives 1, ±∞ gives +0, and NaN gives NaN.
+        #[inline(always)]
+        #[must_use]
+        pub fn erfc_and_gaussian<S: Simd, V: SimdFloat<S, Element: Float>>(vector: V) -> (V, V) {
+            use crate::forms::Sealed;
+            (erfc(vector), V::Element::pick_simd::<gaussian::Gaussian, S, V>(vector))
+        }
+    }
 
     /// The complementary error function, 1 − erf(x), without cancellation.
     ///
@@ -171,7 +186,7 @@ forms::forms! {
 /// erfc from small tables, for where memory or cache counts for more than speed.
 pub mod compact {
     crate::forms::forms! {
-        "erfc_runtime::compact"
+        "erfc_runtime::compact" {}
 
         /// The complementary error function, as erfcx(x) · exp(−x²) on the whole line.
         ///

@@ -2,9 +2,12 @@
 
 #![forbid(unsafe_code)]
 
+mod levels;
+
 use erfc_runtime::engine::{self, Kernel, Lanes, Real, Row, Shape, Table, Undefined};
 use erfc_runtime::fearless_simd::prelude::*;
-use erfc_runtime::fearless_simd::{Level, dispatch, f32x4, f32x8, f32x16, f64x2, f64x4, f64x8};
+use erfc_runtime::fearless_simd::{dispatch, f32x4, f32x8, f32x16, f64x2, f64x4, f64x8};
+use levels::{at_each_level, patterns};
 
 /// x⁴ on [0, 8], in the shape of a generated module.
 mod fourth {
@@ -83,26 +86,6 @@ mod fourth {
     }
 }
 
-/// Runs `check` at each level that this processor has, with the other forms held to that level.
-fn at_each_level(check: impl Fn(Level)) {
-    static HOLD: std::sync::Mutex<()> = std::sync::Mutex::new(());
-    let _held = HOLD.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-    let best = Level::try_detect().unwrap_or(Level::baseline());
-    #[cfg(all(feature = "std", target_arch = "x86_64", not(target_feature = "avx2")))]
-    for (bits, level) in [
-        (128, best.as_sse2().map(Level::Sse2)),
-        (128, best.as_sse4_2().map(Level::Sse4_2)),
-        (256, best.as_avx2().map(Level::Avx2)),
-        (512, best.as_avx512().map(Level::Avx512)),
-    ] {
-        if let Some(level) = level {
-            assert!(erfc_runtime::testing::hold_vector_width(bits));
-            check(level);
-        }
-    }
-    check(best);
-}
-
 /// A user's own loop over vectors of type `V`.
 #[inline(always)]
 fn in_registers<S: Simd, V: SimdFloat<S>>(
@@ -115,10 +98,6 @@ fn in_registers<S: Simd, V: SimdFloat<S>>(
         function(V::from_slice(simd, part)).store_slice(part);
     }
     output
-}
-
-fn patterns<T: Real>(values: &[T]) -> Vec<u64> {
-    values.iter().map(|value| value.pattern()).collect()
 }
 
 const OUTSIDE: [f64; 8] =
@@ -236,6 +215,47 @@ fn each_argument_goes_to_the_first_kernel_that_covers_it() {
             assert_eq!(patterns(&output), expected, "{level:?}");
         }
     });
+}
+
+/// Covers the unit below `END`, and gives the number of lanes that it ran on. The third kernel of
+/// its chain panics.
+struct Width<const END: u8, Rest>(Rest);
+type Widths = Width<1, Width<2, Width<3, Undefined>>>;
+
+impl<const END: u8, Rest: Kernel<f32>> Kernel<f32> for Width<END, Rest> {
+    type Rest = Rest;
+    type Stage<V: Lanes<Real = f32>> = ();
+    const DEBUG_BUILD: bool = cfg!(debug_assertions);
+
+    fn covers<V: Lanes<Real = f32>>(x: V) -> V::Mask {
+        x.splat(f32::from(END - 1)).le(x) & x.lt(x.splat(END.into()))
+    }
+
+    fn prepare<V: Lanes<Real = f32>>(_: V) {
+        assert!(END < 3);
+    }
+
+    fn finish<V: Lanes<Real = f32>>(x: V, (): &()) -> V {
+        x.splat(V::LEN as f32)
+    }
+}
+
+#[test]
+fn a_vector_skips_each_later_kernel_that_no_lane_needs() {
+    at_each_level(|level| {
+        let y: [f32; 4] = dispatch!(level, simd => {
+            engine::simd::<Widths, _, _>(f32x4::simd_from(simd, [0.5, 1.5, 9.0, 0.5])).into()
+        });
+        assert_eq!(y.map(f32::is_nan), [false, false, true, false]);
+    });
+}
+
+#[test]
+fn slices_run_in_vectors_in_a_release_build_with_or_without_debug_assertions() {
+    let is_release = std::env::current_exe().unwrap().parent().unwrap().ends_with("release/deps");
+    let mut values = [0.5; 64];
+    engine::in_place::<Widths, f32>(&mut values);
+    assert_eq!(values[0] > 1.0, is_release);
 }
 
 /// A table whose numbers count up from zero.

@@ -1,9 +1,7 @@
-//! A kernel's slice and in-register forms, on the best instruction set at hand.
+//! A kernel's slice forms, on the best instruction set at hand.
 
-use fearless_simd::prelude::*;
-
-use super::kernel::{Kernel, chain};
-use super::lanes::{Isa, Lanes, Vector, baseline};
+use super::kernel::Kernel;
+use super::lanes::baseline;
 use super::pipeline::Pipeline;
 use super::real::Real;
 use super::single::scalar;
@@ -98,42 +96,4 @@ fn one_by_one<K: Kernel<T>, T: Real>(input: Option<&[T]>, output: &mut [T]) {
     for (at, y) in output.iter_mut().enumerate() {
         *y = scalar::<K, T>(input.map_or(*y, |input| input[at]));
     }
-}
-
-/// The function `K` of each lane of a vector of any width.
-///
-/// It has the bits that [`scalar`] gives on a processor whose best level is `S`. It is always
-/// inlined, so call it where `S` is enabled, as under `fearless_simd::dispatch!`. A chain of one
-/// kernel does not branch. With AVX2 or better, a 128-bit vector costs as much as one of 256 bits.
-#[inline(always)]
-pub fn simd<K: Kernel<W::Element>, S: Simd, W: SimdFloat<S, Element: Real>>(vector: W) -> W {
-    // The sizes name the level to the compiler, which then builds the kernel for that one alone.
-    #[cfg(target_feature = "sse2")]
-    if const { size_of::<S::u8s>() > 16 } {
-        let level = vector.token().level();
-        return if const { size_of::<S::u8s>() == 64 && size_of::<W>() == 64 } {
-            simd_on::<K, S, W, _>(level.as_avx512().expect("the level has 512 bits"), vector)
-        } else {
-            simd_on::<K, S, W, _>(level.as_avx2().expect("the level has 256 bits"), vector)
-        };
-    }
-    simd_on::<K, S, W, _>(baseline(), vector)
-}
-
-/// Cuts `vector` into the vectors of `isa`, or repeats it to fill one.
-#[inline(always)]
-fn simd_on<K: Kernel<W::Element>, S: Simd, W: SimdFloat<S, Element: Real>, I: Isa>(
-    isa: I,
-    mut vector: W,
-) -> W {
-    let count = W::LEN.min(Vector::<W::Element, I>::LEN);
-    for part in vector.as_mut_slice().chunks_exact_mut(count) {
-        let x = Vector::<W::Element, I>(SimdBase::from_fn(
-            isa,
-            #[inline(always)]
-            |lane| part[lane % count],
-        ));
-        part.copy_from_slice(&chain::<K, _>(x).0.as_slice()[..count]);
-    }
-    vector
 }

@@ -62,6 +62,8 @@ pub(crate) mod cpu;
 
 mod single;
 
+mod registers;
+
 mod mixed;
 
 mod pipeline;
@@ -69,7 +71,7 @@ mod pipeline;
 mod forms;
 
 pub use fine::{Fine, Partition, Place};
-pub use forms::{in_place, simd, slice};
+pub use forms::{in_place, slice};
 pub(crate) use forms::{in_place_by, slice_by, vectors};
 pub use kernel::{Kernel, Undefined};
 pub use lanes::Lanes;
@@ -77,6 +79,7 @@ pub use lookup::Lookup;
 pub use octaves::{Octaves, Piece};
 pub use polynomial::Polynomial;
 pub use real::Real;
+pub use registers::simd;
 pub use single::scalar;
 pub use table::{Row, Shape, Table};
 pub use wide::{Factored, Sum, lowered, product_minus_near, product_plus_small, short};

@@ -25,7 +25,7 @@ fn scalar_otherwise<K: Kernel<T>, T: Real>(x: T) -> T {
 }
 
 #[inline(always)]
-fn scalar_on<K: Kernel<T>, T: Real, S: Isa>(isa: S, x: T) -> T {
+pub(super) fn scalar_on<K: Kernel<T>, T: Real, S: Isa>(isa: S, x: T) -> T {
     isa.vectorize(
         #[inline(always)]
         move || {

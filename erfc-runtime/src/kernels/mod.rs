@@ -5,6 +5,7 @@ pub(crate) mod erf;
 pub(crate) mod erfc;
 pub(crate) mod erfcx;
 mod exp;
+pub(crate) mod gaussian;
 pub(crate) mod inverse;
 mod log;
 pub(crate) mod logarithms;

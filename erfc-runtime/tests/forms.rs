@@ -1,0 +1,98 @@
+//! Every function's four forms give the same bits. `cargo xtask builds` runs this in other profiles
+//! too, and under a sanitizer, for which each slice is a whole allocation.
+
+#![forbid(unsafe_code)]
+
+mod levels;
+
+use erfc_runtime::engine::Real;
+use erfc_runtime::fearless_simd::{Level, dispatch, prelude::*};
+use levels::{at_each_level, patterns};
+
+/// Runs of usual arguments, runs from the tails, runs of any bits, and mixtures of them.
+fn arguments<T: Real>() -> Vec<T> {
+    let argument = |n: u64| {
+        let bits = n.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let unit = (bits >> 11) as f64 / (1_u64 << 53) as f64;
+        match if n / 512 % 2 == 0 { n / 64 % 8 } else { (bits >> 20) % (n / 64 % 32 + 1) } {
+            0 => T::nearest(12.0 * unit - 6.0),
+            1 => T::nearest(80.0 * unit - 40.0),
+            2 => T::nearest(unit.powi(30)),
+            3 => T::from_pattern(bits >> (64 - T::WIDTH)),
+            4 => T::nearest([0.0, -0.0, f64::INFINITY, -f64::INFINITY, f64::NAN][n as usize % 5]),
+            _ => T::nearest(unit),
+        }
+    };
+    (0..4096).map(argument).collect()
+}
+
+fn check<T: Real>(
+    scalar: fn(T) -> T,
+    slice: fn(&[T], &mut [T]),
+    in_place: fn(&mut [T]),
+    in_registers: fn(Level, &mut [T]),
+) {
+    let arguments = arguments::<T>();
+    at_each_level(|level| {
+        let expected = patterns(&Vec::from_iter(arguments.iter().map(|&x| scalar(x))));
+        let short = (0..70).map(|length| (53 * length, length));
+        for (start, length) in short.chain([(0, 513), (7, 1041), (0, 4096)]) {
+            let (mut input, mut output) =
+                (arguments[start..][..length].to_vec(), vec![arguments[0]; length]);
+            slice(&input, &mut output);
+            in_place(&mut input);
+            for results in [input, output] {
+                assert!(patterns(&results) == expected[start..][..length], "{length} at {level:?}");
+            }
+        }
+        let mut values = arguments.clone();
+        in_registers(level, &mut values);
+        assert!(patterns(&values) == expected, "in registers at {level:?}");
+    });
+}
+
+macro_rules! check {
+    ($($module:ident)::+, $name:ident, $in_place:ident, $float:ident, $vector:ident) => {{
+        #[inline(always)]
+        fn in_registers<S: Simd>(simd: S, values: &mut [$float]) {
+            for part in values.chunks_exact_mut(S::$vector::LEN) {
+                $($module)::+::simd::$name(S::$vector::from_slice(simd, part)).store_slice(part);
+            }
+        }
+        check(
+            $($module)::+::$name,
+            $($module)::+::slice::$name,
+            $($module)::+::slice::$in_place,
+            |level, values| dispatch!(level, simd => in_registers(simd, values)),
+        );
+    }};
+}
+
+macro_rules! tests {
+    ($($test:ident: $($module:ident)::+, $name:ident, $in_place:ident;)*) => {
+        mod all_four_forms_give_the_same_bits {
+            use super::*;
+            $(
+                #[test]
+                fn $test() {
+                    check!($($module)::+, $name, $in_place, f32, f32s);
+                    check!($($module)::+, $name, $in_place, f64, f64s);
+                }
+            )*
+        }
+    };
+}
+
+tests! {
+    erfc: erfc_runtime, erfc, erfc_in_place;
+    compact_erfc: erfc_runtime::compact, erfc, erfc_in_place;
+    erfcx: erfc_runtime, erfcx, erfcx_in_place;
+    erf: erfc_runtime, erf, erf_in_place;
+    ln_erfc: erfc_runtime, ln_erfc, ln_erfc_in_place;
+    erf_inv: erfc_runtime, erf_inv, erf_inv_in_place;
+    erfc_inv: erfc_runtime, erfc_inv, erfc_inv_in_place;
+    normal_cdf: erfc_runtime, normal_cdf, normal_cdf_in_place;
+    normal_sf: erfc_runtime, normal_sf, normal_sf_in_place;
+    normal_ln_cdf: erfc_runtime, normal_ln_cdf, normal_ln_cdf_in_place;
+    normal_quantile: erfc_runtime, normal_quantile, normal_quantile_in_place;
+}

@@ -1,0 +1,28 @@
+//! Compares results at each instruction set.
+
+use erfc_runtime::engine::Real;
+use erfc_runtime::fearless_simd::Level;
+
+/// Runs `check` at each level that this processor has, with the other forms held to that level.
+pub fn at_each_level(check: impl Fn(Level)) {
+    static HOLD: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _held = HOLD.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+    let best = Level::try_detect().unwrap_or(Level::baseline());
+    #[cfg(all(feature = "std", target_arch = "x86_64", not(target_feature = "avx2")))]
+    for (bits, level) in [
+        (128, best.as_sse2().map(Level::Sse2)),
+        (128, best.as_sse4_2().map(Level::Sse4_2)),
+        (256, best.as_avx2().map(Level::Avx2)),
+        (512, best.as_avx512().map(Level::Avx512)),
+    ] {
+        if let Some(level) = level {
+            assert!(erfc_runtime::testing::hold_vector_width(bits));
+            check(level);
+        }
+    }
+    check(best);
+}
+
+pub fn patterns<T: Real>(values: &[T]) -> Vec<u64> {
+    values.iter().map(|value| value.pattern()).collect()
+}
