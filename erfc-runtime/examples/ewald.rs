@@ -42,7 +42,8 @@ fn interact<S: Simd, const TEXTBOOK: bool>(simd: S, neighbours: &mut Neighbours)
         let charge = S::f32s::from_slice(simd, &charges[at..at + lanes]);
         let potential = erfc * inverse;
         energy = charge.mul_add(potential, energy);
-        let push = gaussian.mul_add(ALPHA * FRAC_2_SQRT_PI, potential) * (charge * inverse * inverse);
+        let push =
+            gaussian.mul_add(ALPHA * FRAC_2_SQRT_PI, potential) * (charge * inverse * inverse);
         for (offset, forces) in offsets.iter().zip(&mut *forces) {
             let forces = &mut forces[at..at + lanes];
             offset.mul_add(push, S::f32s::from_slice(simd, forces)).store_slice(forces);
@@ -53,7 +54,11 @@ fn interact<S: Simd, const TEXTBOOK: bool>(simd: S, neighbours: &mut Neighbours)
 
 /// The offsets and distances of the nearest periodic images of the neighbours from `at` on.
 #[inline(always)]
-fn separation<S: Simd>(simd: S, positions: &[[f32; NEIGHBOURS]; 3], at: usize) -> ([S::f32s; 3], S::f32s) {
+fn separation<S: Simd>(
+    simd: S,
+    positions: &[[f32; NEIGHBOURS]; 3],
+    at: usize,
+) -> ([S::f32s; 3], S::f32s) {
     let mut offsets = [S::f32s::splat(simd, 0.0); 3];
     for (offset, positions) in offsets.iter_mut().zip(positions) {
         let x = S::f32s::from_slice(simd, &positions[at..at + S::f32s::LEN]);

@@ -49,7 +49,7 @@ forms::forms! {
 
         /// erfc(x) and exp(−x²) of each lane, as a screened potential and its force need them.
         ///
-        /// - The first has the bits of [`erfc`](super::erfc()).
+        /// - The first has the bits of [`erfc`](crate::erfc()).
         /// - The second is under 1 ULP on the whole line, subnormal results included, since x² is never
         ///   rounded. ±0 gives 1, ±∞ gives +0, and NaN gives NaN.
         #[inline(always)]

@@ -14,7 +14,7 @@ fn arguments<T: Real>() -> Vec<T> {
     let argument = |n: u64| {
         let bits = n.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let unit = (bits >> 11) as f64 / (1_u64 << 53) as f64;
-        match if n / 512 % 2 == 0 { n / 64 % 8 } else { (bits >> 20) % (n / 64 % 32 + 1) } {
+        match if n & 512 == 0 { n / 64 % 8 } else { (bits >> 20) % (n / 64 % 32 + 1) } {
             0 => T::nearest(12.0 * unit - 6.0),
             1 => T::nearest(80.0 * unit - 40.0),
             2 => T::nearest(unit.powi(30)),

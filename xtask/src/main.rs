@@ -1,5 +1,6 @@
 //! The maintainer's commands.
 
+mod builds;
 mod design;
 mod layout;
 mod package;
@@ -28,6 +29,7 @@ enum Task {
     Bench(Passed),
     /// Checks every function on every supported target
     Targets(Passed),
+    Builds(builds::Options),
     /// Compiles 1,000 random fits as Rust and C, and checks their code errors against MPFR
     Emitted,
     /// Checks that both crates work outside the checkout, from their packages and from git
@@ -55,6 +57,7 @@ fn run() -> Result<ExitCode> {
     match Task::parse() {
         Task::RegenCoeffs(options) => regen::run(&options)?,
         Task::Sweep(options) => sweep::run(&options)?,
+        Task::Builds(options) => builds::run(&options)?,
         Task::Package => package::run()?,
         Task::Emitted => {
             let test = "test --quiet --release --package erfc-generator --test emitted -- --ignored --nocapture";

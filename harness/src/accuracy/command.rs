@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::inputs;
 use super::search::{Findings, Search};
+use super::{inputs, steps};
 use crate::float::{Real, same};
 use crate::function::Function;
 
@@ -50,8 +50,15 @@ pub fn run(options: &Options) -> Result<()> {
             crate::vector_widths()
         );
     }
-    let mut table =
-        crate::table(&["function", "type", "arguments", "worst ULP", "at", "wrong-way steps"]);
+    let mut table = crate::table(&[
+        "function",
+        "type",
+        "arguments",
+        "worst ULP",
+        "at",
+        "wrong-way steps",
+        "one by bisection",
+    ]);
     let mut faults = Vec::new();
     if !options.exhaustive {
         report::<f64>(options, &mut table, &mut faults)?;
@@ -78,8 +85,20 @@ fn report<T: Real>(
         let name = function.forms.name;
         let findings = measure(options, &function)?;
         let (error, x) = findings.worst();
-        let (count, wrong_way) = (findings.count.to_string(), findings.wrong_way.to_string());
-        table.add_row([name, T::NAME, &count, &format!("{error:.4}"), &x.hex(), &wrong_way]);
+        let steps = bisect(options, &function)?;
+        // A seam may show in both searches.
+        let wrong_way = findings.wrong_way.max(steps.len() as u64);
+        let (count, step) =
+            (findings.count.to_string(), steps.last().map_or("".into(), |x| x.hex()));
+        table.add_row([
+            name,
+            T::NAME,
+            &count,
+            &format!("{error:.4}"),
+            &x.hex(),
+            &wrong_way.to_string(),
+            &step,
+        ]);
         if error >= function.max_ulp {
             faults.push(format!("{} {name} is not under {} ULP", T::NAME, function.max_ulp));
         }
@@ -92,6 +111,16 @@ fn report<T: Real>(
         }
     }
     Ok(())
+}
+
+/// The wrong-way steps near a sample. An exhaustive search needs none, and a file stands alone.
+fn bisect<T: Real>(options: &Options, function: &Function<T>) -> Result<Vec<T>> {
+    if options.exhaustive || options.inputs.is_some() {
+        return Ok(Vec::new());
+    }
+    let random = inputs::random(function, options.samples.min(ROUND), 0);
+    let starts = [random, inputs::edges(function), inputs::seams(function)?].concat();
+    Ok(steps::wrong_way(function.forms.single, function.rises, &starts))
 }
 
 fn measure<T: Real>(options: &Options, function: &Function<T>) -> Result<Findings<T>> {
