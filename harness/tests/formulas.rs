@@ -28,6 +28,8 @@ fn awkward() -> Vec<(Formula, &'static str)> {
             "f32",
         ),
         (formula("log", "log(x)", ["1e-30", "1e30"], "max_ulp = 8", |x| x.clone().ln()), "f32"),
+        (formula("cbrt", "cbrt(x)", ["-8", "8"], "", |x| x.clone().cbrt()), "f32"),
+        (formula("power", "x^2.5", ["0", "1"], "", |x| x.clone().sqrt() * x * x), "f32"),
         (formula("asin", "asin(x)", ["-1", "1"], "max_bytes = 8000", |x| x.clone().asin()), "f32"),
         (
             formula("Kink", "abs(x-0.3)+x", ["0", "1"], "", |x| {

@@ -56,13 +56,11 @@ pub fn find(subject: &Subject, limits: Limits, progress: &ProgressBar) -> Result
         .iter()
         .find(|sample| sample.size.log2() >= f64::from(subject.float_type.overflow_exponent()))
     {
-        fail!(
-            OutOfReach,
-            "{} overflows {} at x = {}; narrow --domain",
-            subject.function.text,
-            subject.float_type,
-            show(sample.x)
-        );
+        let (text, x) = (&subject.function.text, show(sample.x));
+        if !sample.size.is_regular() {
+            fail!(Singular, "{text} has no value at x = {x}; keep --domain away from it");
+        }
+        fail!(OutOfReach, "{text} overflows {} at x = {x}; narrow --domain", subject.float_type);
     }
     let search = |limits| Search::new(subject, &samples, limits, progress);
     if let Some(proved) = search(limits).run()? {

@@ -146,7 +146,11 @@ impl Subject {
 fn live_part(function: &Expression, [lo, hi]: [f64; 2], float_type: FloatType) -> [f64; 2] {
     [(lo, hi, 1), (hi, lo, -1)].map(|(end, other, inwards): (f64, f64, i64)| {
         let holds_to = |x: f64| is_negligible(function, [end.min(x), end.max(x)], float_type);
-        if !holds_to(end + (other - end) / 1024.0) {
+        // Beside a zero such as that of x^2.2, even a short stretch is many binades of rows.
+        let is_rough = function.order_of_zero(end).is_none();
+        let least =
+            if is_rough { float_type.step(end, inwards) } else { end + (other - end) / 1024.0 };
+        if !holds_to(least) {
             return end;
         }
         let [first, last] = [end, other].map(|x| inwards * float_type.rank(x));

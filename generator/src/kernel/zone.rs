@@ -49,7 +49,9 @@ impl Zone {
                 is_sound.then_some([(lo - 0.5).ceil() as i64, (hi + 0.5).floor() as i64])
             }
             Spacing::Binade { anchor, bits: kept } => {
-                let distances = [self.lo, self.hi].map(|x| float_type.cast(x - anchor).abs());
+                let factor = self.magnification(anchor, float_type);
+                let distances = [self.lo, self.hi]
+                    .map(|x| float_type.cast(float_type.cast(x - anchor).abs() * factor));
                 let is_normal =
                     |x: &f64| x.is_finite() && libm::ilogb(*x) >= float_type.least_exponent();
                 let is_sound = distances.iter().all(is_normal)
@@ -61,6 +63,13 @@ impl Zone {
                 })
             }
         }
+    }
+
+    /// A power of two that makes every distance from `anchor` a normal number, with an exponent.
+    fn magnification(&self, anchor: f64, float_type: FloatType) -> f64 {
+        let least = (self.lo - anchor).abs().min((self.hi - anchor).abs());
+        let is_subnormal = libm::ilogb(least) < float_type.least_exponent();
+        libm::scalbn(1.0, if is_subnormal { float_type.bits() as i32 } else { 0 })
     }
 
     pub fn rows(&self, float_type: FloatType) -> Option<usize> {
@@ -113,12 +122,22 @@ impl Zone {
                     true => program.bind(&name("distance"), Op::Subtract, &[x, origin]),
                     false => program.bind(&name("distance"), Op::Subtract, &[origin, x]),
                 };
+                let factor = self.magnification(anchor, float_type);
+                let times = |program: &mut Program, value, factor| {
+                    if factor == 1.0 {
+                        value
+                    } else {
+                        program.with_number(Op::Multiply, value, factor)
+                    }
+                };
+                let distance = times(program, distance, factor);
                 let (pattern, shift) =
                     (program.push(Op::Pattern, &[distance]), fraction_bits - bits);
                 let key = program.push(Op::ShiftRight(shift), &[pattern]);
                 let start = program.with_integer(Op::AndBits, pattern, u64::MAX << shift);
                 let middle = program.with_integer(Op::OrBits, start, 1 << (shift - 1));
                 let middle = program.push(Op::FromPattern, &[middle]);
+                let middle = times(program, middle, 1.0 / factor);
                 let center = match anchor < self.lo {
                     true if anchor == 0.0 => middle,
                     true => program.push(Op::Add, &[origin, middle]),
@@ -128,10 +147,14 @@ impl Zone {
                 let exponent_bits = float_type.encode(f64::INFINITY);
                 let exponent = program.with_integer(Op::AndBits, pattern, exponent_bits);
                 let flipped = program.with_integer(Op::XorBits, exponent, exponent_bits);
+                let mut scale = program.push(Op::FromPattern, &[flipped]);
+                if factor != 1.0 {
+                    scale = program.with_number(Op::AtMost, scale, power_of_two(i32::MAX) / factor);
+                }
                 Place {
                     index: program.with_integer(Op::AddBits, key, offset as u64),
                     center,
-                    scale: program.push(Op::FromPattern, &[flipped]),
+                    scale: times(program, scale, factor),
                 }
             }
         }
