@@ -1,5 +1,7 @@
 //! Tries the design that should be fastest, learns from any row that fails, and tries again.
 
+use std::sync::Mutex;
+
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
@@ -16,7 +18,7 @@ use crate::kernel::rows::{Row, rows};
 use crate::kernel::subject::Subject;
 use crate::kernel::zeros::Zero;
 use crate::options::{ConstantTerm, FloatType, Outside};
-use crate::program::code::{Fusing, Rows};
+use crate::program::code::{Fusing, Program, Rows};
 use crate::program::prover::Bound;
 use crate::table::parallel;
 
@@ -338,6 +340,8 @@ impl<'a> Search<'a> {
         // Each row is proved in a table whose other rows are NaN, so the proof shows that it alone is read.
         let mut table =
             Rows { width, numbers: vec![f64::NAN; design.layout.rows(subject.float_type) * width] };
+        // A fresh copy of the table for each row would take quadratic time.
+        let spares = Mutex::new(Vec::new());
         let finish = |&number: &usize| {
             let (row, setting) = (&rows[number], &each[number]);
             let failure = |bound| Failure::Row { number, bound };
@@ -346,11 +350,15 @@ impl<'a> Search<'a> {
                 .fit(subject, &design, -libm::ilogb(setting.lowering))
                 .ok_or(failure(unbounded))?;
             numbers.extend(fused.columns.iter().map(|field| field.of(setting)));
-            let mut alone = table.clone();
-            alone.numbers[row.index * width..][..width].copy_from_slice(&numbers);
-            let programs = [&unfused, &fused].map(|code| code.with_table(alone.clone()).program);
+            let spare = spares.lock().expect("nothing panics with it").pop();
+            let mut programs = spare.unwrap_or_else(|| {
+                [&unfused, &fused].map(|code| code.with_table(table.clone()).program)
+            });
+            set_row(&mut programs, row.index, &numbers);
             let degree = design.shape.degree + setting.factors.len();
             let bound = row.prove(subject, &programs, degree, max_ulp).map_err(Failure::Fatal)?;
+            set_row(&mut programs, row.index, &vec![f64::NAN; width]);
+            spares.lock().expect("nothing panics with it").push(programs);
             if bound.error < max_ulp {
                 Ok((row, numbers, bound.error))
             } else {
@@ -386,6 +394,13 @@ impl<'a> Search<'a> {
         let mut order = Vec::from_iter(0..rows.len());
         order.sort_by(|&a, &b| strains[b].total_cmp(&strains[a]));
         order
+    }
+}
+
+fn set_row(programs: &mut [Program], index: usize, numbers: &[f64]) {
+    for program in programs {
+        program.tables[0].numbers[index * numbers.len()..][..numbers.len()]
+            .copy_from_slice(numbers);
     }
 }
 

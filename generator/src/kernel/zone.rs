@@ -167,7 +167,7 @@ impl Zone {
         let simplest = |from: f64, to: f64| {
             float_type.nearest(&real::simplest(&real::exact(from), &real::exact(to)))
         };
-        let mut spacings = vec![Spacing::Grid(libm::ilogb(2.0 * least))];
+        let mut spacings = vec![Spacing::Grid(width_exponent(least))];
         let center = simplest(lo + 0.48 * (hi - lo), lo + 0.52 * (hi - lo));
         spacings
             .extend((least >= (hi - center).max(center - lo)).then_some(Spacing::Whole(center)));
@@ -193,10 +193,16 @@ impl Zone {
     }
 }
 
+/// log2 of a row's width, rounded down. The least `f64` stands for half of itself, which is none.
+fn width_exponent(half_width: f64) -> i32 {
+    let least = f64::from_bits(1);
+    libm::ilogb(if half_width > least { 2.0 * half_width } else { least })
+}
+
 /// The fraction bits that make rows narrow enough. They are widest where a binade starts.
 fn bits_for(density: &[(f64, f64)], anchor: f64) -> u32 {
     let needed =
-        |distance: f64, half_width: f64| libm::ilogb(distance) - libm::ilogb(2.0 * half_width);
+        |distance: f64, half_width: f64| libm::ilogb(distance) - width_exponent(half_width);
     let bits = density.windows(2).map(|pair| {
         let [(a, first), (b, last)] =
             [pair[0], pair[1]].map(|(x, half_width)| ((x - anchor).abs(), half_width));
