@@ -64,6 +64,7 @@ fn run_generator(shell: &Shell, prefix: &Path, source: &[&str]) -> Result<()> {
         shell.read_file("table.json")? == shell.read_file(root.join("coeffs/erfcx_f64.json"))?,
         "the installed generator's table differs from coeffs/erfcx_f64.json"
     );
+    cmd!(shell, "{program} kernel exp(x) --domain=0,1 --name exp -o exp.rs").run()?;
     cmd!(shell, "{program} emit table.json --emit rust -o table.rs").run()?;
     Ok(cmd!(shell, "rustc --edition=2024 --crate-type=lib --deny=warnings table.rs").run()?)
 }

@@ -8,7 +8,7 @@ use crate::emit::{engine, lanes};
 use crate::error::Result;
 use crate::expression::parity::Parity;
 use crate::expression::typeset;
-use crate::kernel::search::{Limits, Proved};
+use crate::kernel::attempt::{Limits, Proved};
 use crate::kernel::subject::Subject;
 use crate::program::prover::Bound;
 

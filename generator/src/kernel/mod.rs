@@ -1,9 +1,10 @@
 //! From a formula to the fastest SIMD kernel that is proved within the user's limits.
 //!
 //! A kernel finds a row of a fine table from the argument's bits, and evaluates that row's
-//! polynomial. Near a zero r the rows hold f/(x − r), and the code multiplies by x − r. Nothing in
-//! this folder is trusted: it only makes programs, and the prover accepts or rejects them.
+//! polynomial. Near a zero r the rows hold f/(x − r), and the code multiplies by x − r. The proof
+//! trusts `rows` and `attempt` to put every argument before the prover. The rest only makes programs.
 
+pub mod attempt;
 mod cost;
 mod density;
 pub mod design;

@@ -2,7 +2,7 @@
 
 use crate::error::{Result, fail};
 use crate::expression::parser;
-use crate::kernel::search::Limits;
+use crate::kernel::attempt::Limits;
 use crate::kernel::subject::Subject;
 use crate::table::spec::Spec;
 

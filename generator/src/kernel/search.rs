@@ -1,14 +1,13 @@
 //! Tries the design that should be fastest, learns from any row that fails, and tries again.
 
-use std::sync::Mutex;
-
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use crate::arithmetic::real;
 use crate::arithmetic::show::show;
 use crate::arithmetic::size::Size;
-use crate::error::{Error, Result, fail};
+use crate::error::{Result, fail};
+use crate::kernel::attempt::{Attempt, Failure, Limits, Proved};
 use crate::kernel::cost::Cost;
 use crate::kernel::density::{self, Density, Sample, Shape};
 use crate::kernel::design::{Design, Lifts, Setting, Settings};
@@ -17,10 +16,9 @@ use crate::kernel::layout::Layout;
 use crate::kernel::rows::{Row, rows};
 use crate::kernel::subject::Subject;
 use crate::kernel::zeros::Zero;
-use crate::options::{ConstantTerm, FloatType, Outside};
-use crate::program::code::{Fusing, Program, Rows};
+use crate::options::{ConstantTerm, FloatType};
+use crate::program::code::Fusing;
 use crate::program::prover::Bound;
-use crate::table::parallel;
 
 const MAX_ATTEMPTS: usize = 80;
 const MAX_KINKS: usize = 6;
@@ -30,26 +28,6 @@ const SMALL_BYTES: usize = 8192;
 const NARROWER: f64 = 0.75;
 /// A failure so many numbers from a zero is put down to the function's value at that zero.
 const BESIDE_ZERO: u64 = 4096;
-
-#[derive(Clone, Copy)]
-pub struct Limits {
-    pub max_ulp: f64,
-    pub max_bytes: usize,
-    pub outside: Outside,
-}
-
-/// A kernel with its table, with and without fused operations.
-pub struct Proved {
-    pub design: Design,
-    pub fused: Code,
-    pub unfused: Code,
-    /// The arguments that each row serves, and its bound, in the table's order. Some serve none.
-    pub rows: Vec<Option<Bound>>,
-    /// The bound on both programs, in ULP.
-    pub ulp: f64,
-    pub bytes: usize,
-    pub nanoseconds: f64,
-}
 
 /// The fastest kernel within the limits, or else an error that names limits which have one.
 pub fn find(subject: &Subject, limits: Limits, progress: &ProgressBar) -> Result<Proved> {
@@ -121,15 +99,6 @@ struct Estimate {
     cost: Cost,
 }
 
-enum Failure {
-    /// A row is not accurate enough, at these arguments.
-    Row {
-        number: usize,
-        bound: Bound,
-    },
-    Fatal(Error),
-}
-
 struct Search<'a> {
     subject: &'a Subject,
     samples: &'a [Sample],
@@ -194,7 +163,11 @@ impl<'a> Search<'a> {
                 break;
             };
             let rows = rows(self.subject, &estimate.design);
-            let (row, bound) = match self.attempt(estimate, &rows, &prospects[index].density) {
+            let order = self.hardest_first(&rows, &prospects[index].density);
+            let Self { subject, limits, lifts, .. } = self;
+            let (design, nanoseconds) = (estimate.design, estimate.cost.nanoseconds);
+            let attempt = Attempt { subject, limits, lifts, design, nanoseconds };
+            let (row, bound) = match attempt.run(&rows, &order, self.progress) {
                 Ok(proved) if proved.bytes <= self.limits.max_bytes => return Ok(Some(proved)),
                 Ok(_) => {
                     prospects.remove(index);
@@ -321,70 +294,7 @@ impl<'a> Search<'a> {
         self.samples.iter().any(|sample| is_unsafe(sample, setting(sample.x)))
     }
 
-    /// Fits and proves every row, starting with those that are likeliest to fail.
-    fn attempt(
-        &self,
-        estimate: Estimate,
-        rows: &[Row],
-        density: &Density,
-    ) -> Result<Proved, Failure> {
-        let (subject, Limits { max_ulp, outside, .. }) = (self.subject, self.limits);
-        let Estimate { design, cost, .. } = estimate;
-        let each = Vec::from_par_iter(
-            rows.par_iter().map(|row| Setting::at(subject, self.lifts, row.middle())),
-        );
-        let settings = Settings::new(rows.iter().map(|row| row.lo).zip(each.iter().cloned()));
-        let [fused, unfused] = [Fusing::Always, Fusing::Never]
-            .map(|fusing| Code::new(subject, outside, &design, &settings, fusing));
-        let width = design.shape.degree + 1 + fused.columns.len();
-        // Each row is proved in a table whose other rows are NaN, so the proof shows that it alone is read.
-        let mut table =
-            Rows { width, numbers: vec![f64::NAN; design.layout.rows(subject.float_type) * width] };
-        // A fresh copy of the table for each row would take quadratic time.
-        let spares = Mutex::new(Vec::new());
-        let finish = |&number: &usize| {
-            let (row, setting) = (&rows[number], &each[number]);
-            let failure = |bound| Failure::Row { number, bound };
-            let unbounded = Bound { error: f64::INFINITY, lo: row.lo, hi: row.hi };
-            let mut numbers = row
-                .fit(subject, &design, -libm::ilogb(setting.lowering))
-                .ok_or(failure(unbounded))?;
-            numbers.extend(fused.columns.iter().map(|field| field.of(setting)));
-            let spare = spares.lock().expect("nothing panics with it").pop();
-            let mut programs = spare.unwrap_or_else(|| {
-                [&unfused, &fused].map(|code| code.with_table(table.clone()).program)
-            });
-            set_row(&mut programs, row.index, &numbers);
-            let degree = design.shape.degree + setting.factors.len();
-            let bound = row.prove(subject, &programs, degree, max_ulp).map_err(Failure::Fatal)?;
-            set_row(&mut programs, row.index, &vec![f64::NAN; width]);
-            spares.lock().expect("nothing panics with it").push(programs);
-            if bound.error < max_ulp {
-                Ok((row, numbers, bound.error))
-            } else {
-                Err(failure(bound))
-            }
-        };
-        let finished = parallel::map(&self.hardest_first(rows, density), self.progress, finish)?;
-
-        table.numbers.fill(0.0);
-        let mut bounds = vec![None; table.count()];
-        for (row, numbers, error) in finished {
-            table.numbers[row.index * width..][..width].copy_from_slice(&numbers);
-            let earlier = bounds[row.index].replace(Bound { error, lo: row.lo, hi: row.hi });
-            assert!(earlier.is_none(), "no two stretches share a row");
-        }
-        Ok(Proved {
-            ulp: bounds.iter().flatten().map(|bound| bound.error).fold(0.0, f64::max),
-            bytes: design.bytes(width, subject.float_type),
-            fused: fused.with_table(table.clone()),
-            unfused: unfused.with_table(table),
-            rows: bounds,
-            design,
-            nanoseconds: cost.nanoseconds,
-        })
-    }
-
+    /// The rows' numbers, starting with those that are likeliest to fail.
     fn hardest_first(&self, rows: &[Row], density: &Density) -> Vec<usize> {
         let strain = |row: &Row| match self.troubles.iter().any(|x| (row.lo..=row.hi).contains(x)) {
             true => f64::INFINITY,
@@ -394,13 +304,6 @@ impl<'a> Search<'a> {
         let mut order = Vec::from_iter(0..rows.len());
         order.sort_by(|&a, &b| strains[b].total_cmp(&strains[a]));
         order
-    }
-}
-
-fn set_row(programs: &mut [Program], index: usize, numbers: &[f64]) {
-    for program in programs {
-        program.tables[0].numbers[index * numbers.len()..][..numbers.len()]
-            .copy_from_slice(numbers);
     }
 }
 
