@@ -48,9 +48,26 @@ impl<T: Real> Function<T> {
         Self::select(Some(name)).expect("a known name")[0]
     }
 
-    /// Whether it must never step the wrong way, if its error is this. A coarser table jumps at its seams.
+    /// Whether a design of this error must never step the wrong way. A coarser table jumps at its seams.
     pub fn is_monotonic_under(&self, max_ulp: f64) -> bool {
-        self.forms.name == "erfc" && max_ulp <= 1.0
+        ["erfc", "erf", "ln_erfc"].contains(&self.forms.name) && max_ulp <= 1.0
+    }
+
+    /// Whether the manual says that it never steps the wrong way. Of the coarse table's designs, it
+    /// speaks only for the shipped one.
+    pub fn is_monotonic(&self, has_fma: bool) -> bool {
+        let is_steady = match (T::NAME, self.forms.name) {
+            (float, "erfcx" | "compact::erfc") => {
+                let (spec, degree) = match float {
+                    "f32" => (include_str!("../../coeffs/erfcx_f32.toml"), "degree = 6\n"),
+                    _ => (include_str!("../../coeffs/erfcx_f64.toml"), "degree = 12\n"),
+                };
+                spec.contains(degree) && spec.contains("\"log:4\"")
+            }
+            ("f32", name) => has_fma || name != "normal_ln_cdf",
+            (_, name) => has_fma || ["erf", "ln_erfc"].contains(&name),
+        };
+        is_steady && self.max_ulp <= 1.0
     }
 
     fn new(forms: Forms<T>) -> Self {

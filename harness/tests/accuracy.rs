@@ -30,19 +30,19 @@ fn check<T: Real>() {
             let place = format!("{} with {width} bits", function.forms.name);
             assert!(error < function.max_ulp, "{place}: {error} ULP at {}", x.hex());
             assert_eq!(findings.out_of_range, 0, "{place}");
-            if function.is_monotonic_under(function.max_ulp) {
-                assert_eq!(findings.wrong_way, 0, "{place} rises");
+            if function.is_monotonic_under(function.max_ulp) || function.is_monotonic(width > 128) {
+                assert_eq!(findings.wrong_way, 0, "{place} steps the wrong way");
             }
         }
     }
 }
 
 #[test]
-fn every_f64_function_keeps_its_error_and_range_and_erfc_never_rises() {
+fn every_f64_function_keeps_its_error_range_and_direction() {
     check::<f64>();
 }
 
 #[test]
-fn every_f32_function_keeps_its_error_and_range_and_erfc_never_rises() {
+fn every_f32_function_keeps_its_error_range_and_direction() {
     check::<f32>();
 }

@@ -54,6 +54,11 @@ pub fn high_end(name: &str, float_type: FloatType, bits: u32) -> Option<String> 
     }
 }
 
+/// Where the tables of erf and ln erfc stop being divided by x, as their specs write it.
+pub fn bend(bits: u32) -> String {
+    format!("(3/2+2^-{})", bits + 1)
+}
+
 /// A table's name without its type.
 pub fn stem(name: &str) -> &str {
     name.rsplit_once('_').map_or(name, |(stem, _)| stem)
@@ -77,6 +82,7 @@ pub fn check(table: &Table) -> Result<()> {
         "erf" => {
             grid_from_zero(table)?;
             lifted(table)?;
+            bends(table)?;
             reaches(table, falls_to(-bits - 1)?, "erf rounds to 1")
         }
         "erfc" | "normal" => {
@@ -91,6 +97,7 @@ pub fn check(table: &Table) -> Result<()> {
         }
         "ln_erfc" => {
             fine(table)?;
+            bends(table)?;
             lifted(table)?;
             reaches(table, -falls_to(-bits - 2)?, "the function rounds to log(2)")
         }
@@ -248,6 +255,18 @@ fn lifted(table: &Table) -> Result<()> {
         (least..=88).contains(&layout::lift(table)),
         "its numbers or their products would leave the normal range; start the expression with \
          2^N*, for an N from {least} to 88"
+    );
+    Ok(())
+}
+
+fn bends(table: &Table) -> Result<()> {
+    let Partition::Grid(bits @ 1..) = table.partition else {
+        return partition(table, false, "grid:BITS, with BITS of 1 or more");
+    };
+    ensure!(
+        table.expression.as_deref().unwrap_or_default().replace(' ', "").contains(&bend(bits)),
+        "its kernel's factor stops following x at {0}; write B as {0} in the expression",
+        bend(bits)
     );
     Ok(())
 }

@@ -130,18 +130,42 @@ impl<V: Lanes, F: Fine<Real = V::Real>> Place<V, F> {
         Self { row: unsafe { Row::new_unchecked(index) }, offset }
     }
 
-    /// The table's function here, times 2^LIFT.
+    /// The table's function here, times 2^LIFT. For `f64` it is the [`steady_value`](Self::steady_value).
     #[inline(always)]
     pub fn value(&self) -> Sum<V> {
-        let (row, degree) = (self.row.read(F::DATA), F::Shape::WIDTH - 1);
-        let row = row.as_ref();
-        let slope = polynomial::evaluate(
-            self.offset,
-            degree,
-            #[inline(always)]
-            |j| row[j + 1],
-        );
-        let constant_error = row[degree].shl_bits(V::Real::WIDTH / 2);
-        Sum { head: row[0], tail: slope.mul_add(self.offset, constant_error) }
+        self.evaluate(V::Real::WIDTH == 64)
+    }
+
+    /// The same, but with FMA it does not waver within a piece. Below degree 4 that takes one more operation.
+    ///
+    /// An offset near zero has all its bits, and a step of its last one can be undone by the rounding
+    /// of the slope that it multiplies. So no slope is formed.
+    #[inline(always)]
+    pub fn steady_value(&self) -> Sum<V> {
+        self.evaluate(true)
+    }
+
+    #[inline(always)]
+    fn evaluate(&self, is_steady: bool) -> Sum<V> {
+        let (row, count) = (self.row.read(F::DATA), F::Shape::WIDTH);
+        let (row, z) = (row.as_ref(), self.offset);
+        let constant_error = row[count - 1].shl_bits(V::Real::WIDTH / 2);
+        let tail = if is_steady && V::FUSED {
+            polynomial::evaluate_slope_last(
+                z,
+                count,
+                #[inline(always)]
+                |j| if j == 0 { constant_error } else { row[j] },
+            )
+        } else {
+            let slope = polynomial::evaluate(
+                z,
+                count - 1,
+                #[inline(always)]
+                |j| row[j + 1],
+            );
+            slope.mul_add(z, constant_error)
+        };
+        Sum { head: row[0], tail }
     }
 }

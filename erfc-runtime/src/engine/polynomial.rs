@@ -11,9 +11,16 @@ pub(super) fn evaluate<V: Lanes>(z: V, count: usize, coefficient: impl Fn(usize)
     if count == 1 {
         return coefficient(0);
     }
+    from_power(1, z, count, &coefficient).mul_add(z, coefficient(0))
+}
+
+/// The terms from z^`first` on, divided by that power.
+#[inline(always)]
+fn from_power<V: Lanes>(first: usize, z: V, count: usize, coefficient: &impl Fn(usize) -> V) -> V {
     let pair = {
         #[inline(always)]
-        |j: usize| {
+        |number: usize| {
+            let j = first + 2 * number;
             if j + 1 < count {
                 coefficient(j + 1).mul_add(z, coefficient(j))
             } else {
@@ -21,16 +28,30 @@ pub(super) fn evaluate<V: Lanes>(z: V, count: usize, coefficient: impl Fn(usize)
             }
         }
     };
-    let pairs = count / 2;
-    let square = z.mul_no_underflow(z);
-    let mut sum = pair(2 * pairs - 1);
-    for lower in (1..pairs).rev() {
-        sum = sum.mul_add(square, pair(2 * lower - 1));
+    let (last, square) = ((count - first - 1) / 2, z.mul_no_underflow(z));
+    let mut sum = pair(last);
+    for lower in (0..last).rev() {
+        sum = sum.mul_add(square, pair(lower));
     }
-    sum.mul_add(z, coefficient(0))
+    sum
 }
 
-/// The same, where the linear term is most of the value.
+/// The same as [`evaluate`], but the linear term joins last, so that the slope is never rounded.
+/// From five coefficients on, that takes no more operations.
+#[inline(always)]
+pub(super) fn evaluate_slope_last<V: Lanes>(
+    z: V,
+    count: usize,
+    coefficient: impl Fn(usize) -> V,
+) -> V {
+    if count < 3 {
+        return evaluate(z, count, coefficient);
+    }
+    let rest = from_power(2, z, count, &coefficient).mul_add(z.mul_no_underflow(z), coefficient(0));
+    coefficient(1).mul_add(z, rest)
+}
+
+/// [`evaluate`], where the linear term is most of the value.
 ///
 /// Without FMA that term joins last, which spares two roundings of its size for one more dependent
 /// operation. With FMA there are fewer to begin with.

@@ -1,8 +1,8 @@
-//! erf(x) = x · G(|x|), with G = erf(x)/x from a fine table.
+//! erf(x) = ±min(|x|, B) · G(|x|), with G from a fine table and B its [`bend`].
 //!
 //! G is tabulated 2^LIFT too large, so that nothing underflows before the last operation.
 
-use super::tiny::raised;
+use super::factor::{bend, raised};
 use crate::engine::{Fine, Kernel, Lanes, Place, Undefined};
 use crate::tables::Tables;
 
@@ -20,7 +20,7 @@ impl<T: Tables> Kernel<T> for Erf {
     /// erf rounds to one at the table's end, so larger arguments stop there.
     #[inline(always)]
     fn prepare<V: Lanes<Real = T>>(x: V) -> Self::Stage<V> {
-        (x.abs().at_most(x.nearest(T::Erf::HI)), Place::of_magnitude(x))
+        (x.abs().at_most(x.nearest(bend::<T::Erf>())), Place::of_magnitude(x))
     }
 
     #[inline(always)]

@@ -1,8 +1,8 @@
 //! erfcx(x) = exp(x²) · erfc(x): the coarse table, its reflection, and the tail beyond it.
 
 use super::exp::Exp;
+use super::factor::raised;
 use super::tail;
-use super::tiny::raised;
 use crate::engine::{Factored, Kernel, Lanes, Octaves, Piece, Sum, Undefined};
 use crate::tables::Tables;
 

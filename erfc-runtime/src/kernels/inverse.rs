@@ -6,8 +6,8 @@
 
 use core::marker::PhantomData;
 
+use super::factor::raised;
 use super::log::log2;
-use super::tiny::raised;
 use crate::engine::{Fine, Kernel, Lanes, Place, Sum, Undefined, product_plus_small};
 use crate::tables::Tables;
 

@@ -3,13 +3,13 @@
 use core::marker::PhantomData;
 
 use super::exp::{Exp, LIFT};
+use super::factor::{bend, raised};
 use super::log::log2;
 use super::tail::{self, Bell, Tail};
-use super::tiny::raised;
 use crate::engine::{Factored, Fine, Kernel, Lanes, Place, Undefined, lowered, product_plus_small};
 use crate::tables::Tables;
 
-/// ln erfc(x) = x · G(x), with G from a fine table that is 2^LIFT too large.
+/// ln erfc(x) = max(x, −B) · G(x), with G from a fine table that is 2^LIFT too large, and B its [`bend`].
 pub(crate) struct LnErfc;
 
 impl<T: Tables> Kernel<T> for LnErfc {
@@ -24,7 +24,7 @@ impl<T: Tables> Kernel<T> for LnErfc {
     /// The result rounds to ln 2 at the table's start, so lower arguments stop there.
     #[inline(always)]
     fn prepare<V: Lanes<Real = T>>(x: V) -> Self::Stage<V> {
-        (x.at_least(x.nearest(T::LnErfc::LO)), Place::of(x))
+        (x.at_least(x.nearest(-bend::<T::LnErfc>())), Place::of(x))
     }
 
     /// Adding zero makes ln 1 positive zero.
@@ -54,7 +54,7 @@ impl<T: Tables> Kernel<T> for NormalLnCdf {
 
     #[inline(always)]
     fn finish<V: Lanes<Real = T>>(_: V, place: &Self::Stage<V>) -> V {
-        place.value().round()
+        place.steady_value().round()
     }
 }
 

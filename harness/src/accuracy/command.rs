@@ -118,8 +118,7 @@ fn bisect<T: Real>(options: &Options, function: &Function<T>) -> Result<Vec<T>> 
     if options.exhaustive || options.inputs.is_some() {
         return Ok(Vec::new());
     }
-    let random = inputs::random(function, options.samples.min(ROUND), 0);
-    let starts = [random, inputs::edges(function), inputs::seams(function)?].concat();
+    let starts = steps::starts(function, options.samples.min(ROUND))?;
     Ok(steps::wrong_way(function.forms.single, function.rises, &starts))
 }
 

@@ -3,9 +3,22 @@
 //! Where a function is flat, one result serves a great many arguments, and it can only waver where it
 //! changes. A random sample never lands there, so this bisects to such places.
 
+use anyhow::Result;
+use fastrand::Rng;
 use rayon::prelude::*;
 
+use super::inputs;
 use crate::float::Real;
+use crate::function::Function;
+
+/// The thresholds, `count` random arguments, and as many near zero, where an offset in a table keeps
+/// all its bits. The inverses add their seams, which the rounding of a logarithm displaces.
+pub fn starts<T: Real>(function: &Function<T>, count: usize) -> Result<Vec<T>> {
+    let mut rng = Rng::with_seed(0);
+    let small = (0..count).map(|_| T::nearest((2.0 * rng.f64() - 1.0) / 32.0)).collect();
+    let seams = if function.usual.1 > 2.0 { Vec::new() } else { inputs::seams(function)? };
+    Ok([seams, inputs::edges(function), inputs::random(function, count, 0), small].concat())
+}
 
 /// Each x found near `starts` from which `function` goes the wrong way to the next number, in order.
 pub fn wrong_way<T: Real>(function: impl Fn(T) -> T + Sync, rises: bool, starts: &[T]) -> Vec<T> {
@@ -20,13 +33,15 @@ pub fn wrong_way<T: Real>(function: impl Fn(T) -> T + Sync, rises: bool, starts:
         let pair = points.windows(2).find(|pair| pair[1].1 < pair[0].1)?;
         Some(bisect(pair[0].0, pair[1].0, |x| rising(x) >= pair[0].1))
     };
-    super::inputs::sorted(starts.par_iter().enumerate().filter_map(near).collect())
+    inputs::sorted(starts.par_iter().enumerate().filter_map(near).collect())
 }
 
 /// An argument beside a change of the result, and the bits in its distance from `start`.
 fn nearest_change<T: Real>(function: impl Fn(T) -> f64, start: T, way: i64) -> Option<(T, i32)> {
     let y = Some(function(start)).filter(|y| !y.is_nan())?;
-    let bits = (0..T::DIGITS + 4).find(|bits| function(start.step(way << bits)) != y)?;
+    let has_changed = |bits: &i32| function(start.step(way << bits)) != y;
+    let reach = Some(T::DIGITS + 3).filter(has_changed)?;
+    let bits = (0..=reach).step_by(2).find(has_changed).unwrap_or(reach);
     Some((bisect(start, start.step(way << bits), |x| function(x) == y), bits))
 }
 

@@ -140,6 +140,14 @@ impl Editable {
             (Cut::Bits(bits), Partition::Grid(_)) => Partition::Grid(bits),
             (Cut::Bits(bits), _) => Partition::Binade(bits),
         };
+        if let Partition::Grid(bits) = partition
+            && let Some(expression) = document["expression"].as_str()
+            && let Some(old) =
+                (0..=MAX_BITS).map(readers::bend).find(|old| expression.contains(old))
+        {
+            let expression = expression.replace(&old, &readers::bend(bits));
+            replace(&mut document["expression"], expression);
+        }
         replace(&mut document["degree"], i64::from(design.degree));
         replace(&mut document["partition"], partition.to_string());
         if let Partition::Binade(bits) = partition
