@@ -2,6 +2,9 @@
 #![no_std]
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
+#[cfg(feature = "std")]
+extern crate std;
+
 // Each of these uses only those before it.
 pub mod engine;
 

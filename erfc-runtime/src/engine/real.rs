@@ -33,6 +33,10 @@ pub trait Real:
     fn pattern(self) -> u64;
     /// `value`, rounded to this type.
     fn nearest(value: f64) -> Self;
+    /// `self * factor + addend`, rounded once.
+    #[cfg(feature = "std")]
+    #[doc(hidden)]
+    fn fused(self, factor: Self, addend: Self) -> Self;
 
     /// 2^`exponent`, which must be a normal number.
     #[inline(always)]
@@ -67,6 +71,12 @@ macro_rules! real {
             #[inline(always)]
             fn nearest(value: f64) -> Self {
                 value as _
+            }
+
+            #[cfg(feature = "std")]
+            #[inline(always)]
+            fn fused(self, factor: Self, addend: Self) -> Self {
+                self.mul_add(factor, addend)
             }
         }
     };

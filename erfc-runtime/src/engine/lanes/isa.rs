@@ -36,15 +36,20 @@ pub(crate) trait Isa: Simd {
         a * b + c
     }
 
-    /// The same for one number. `core` has no such operation.
+    /// The same for one number.
     #[inline(always)]
     fn mul_add_one<T: Real>(self, a: T, b: T, c: T) -> T {
         if !Self::FUSED {
             return a * b + c;
         }
-        // The compiler reduces this to the one lane.
-        let splat = <T::Wide<Self>>::splat;
-        self.mul_add::<T>([splat(self, a), splat(self, b), splat(self, c)])[0]
+        #[cfg(feature = "std")]
+        return a.fused(b, c);
+        // `core` has no such operation. The compiler reduces this to the one lane.
+        #[cfg(not(feature = "std"))]
+        {
+            let splat = <T::Wide<Self>>::splat;
+            self.mul_add::<T>([splat(self, a), splat(self, b), splat(self, c)])[0]
+        }
     }
 
     #[inline(always)]

@@ -4,7 +4,6 @@
 use core::arch::x86::*;
 #[cfg(target_arch = "x86_64")]
 use core::arch::x86_64::*;
-use core::mem::transmute;
 
 use fearless_simd::{Avx2, Avx512, Sse2, f32x8, f32x16, f64x4, f64x8, prelude::*, u8x32, u8x64};
 
@@ -34,36 +33,12 @@ macro_rules! clamp {
     };
 }
 
-/// The fused operations of a set that has them.
+/// The fused operation of a set that has one.
 macro_rules! fused {
     ($($intrinsics:tt)*) => {
         #[inline(always)]
         fn mul_add<T: Real>(self, [a, b, c]: [T::Wide<Self>; 3]) -> T::Wide<Self> {
             by_width!(self, $($intrinsics)*, a, b, c)
-        }
-
-        /// Casts serve for the `set` intrinsics, each of which is a call in a debug build.
-        #[inline(always)]
-        fn mul_add_one<T: Real>(self, a: T, b: T, c: T) -> T {
-            macro_rules! lowest {
-                ($intrinsic:ident, $vector:ty, $bits:ty, $count:literal) => {{
-                    let (a, b, c) = (a.pattern() as $bits, b.pattern() as $bits, c.pattern() as $bits);
-                    // SAFETY: the processor has FMA, and any bits are a vector or an array.
-                    let sum = unsafe {
-                        transmute::<$vector, [$bits; $count]>($intrinsic(
-                            transmute::<[$bits; $count], $vector>([a; $count]),
-                            transmute::<[$bits; $count], $vector>([b; $count]),
-                            transmute::<[$bits; $count], $vector>([c; $count]),
-                        ))
-                    };
-                    T::from_pattern(sum[0] as _)
-                }};
-            }
-            if const { T::WIDTH == 32 } {
-                lowest!(_mm_fmadd_ss, __m128, u32, 4)
-            } else {
-                lowest!(_mm_fmadd_sd, __m128d, u64, 2)
-            }
         }
     };
 }
