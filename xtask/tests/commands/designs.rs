@@ -15,7 +15,7 @@ fn designs_are_swept_refused_and_adopted() {
         scratch.xtask("regen-coeffs erfcx_f64 --degree 6 --per-octave 8 --max-ulp 1").unwrap_err();
     assert!(error.contains("ULP at") && error.contains("--max-ulp"), "{error}");
     let error =
-        scratch.xtask("regen-coeffs erf_f64 --degree 3 --bits 3 --max-ulp 1e15").unwrap_err();
+        scratch.xtask("regen-coeffs erf_f64 --degree 2 --bits 1 --max-ulp 1e15").unwrap_err();
     assert!(error.contains("erf leaves [-1, 1]"), "{error}");
     assert!(scratch.tables() == before);
 
