@@ -1,4 +1,4 @@
-//! The error in ULP that each function stays under. The documentation and the tests read it here.
+//! The error in ULP that each function stays under. The documentation, the tests and the proof read it here.
 //!
 //! Adopting a design with `cargo xtask regen-coeffs` rewrites the lines of the functions that read
 //! that table, so keep each on one line.

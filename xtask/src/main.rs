@@ -4,6 +4,7 @@ mod builds;
 mod design;
 mod layout;
 mod package;
+mod proofs;
 mod readers;
 mod regen;
 mod sweep;
@@ -84,7 +85,13 @@ fn cargo() -> Command {
 
 /// Builds and runs one of the harness's commands.
 fn harness(task: &str) -> Command {
+    harness_with(task, &[])
+}
+
+/// The same, with these `settings` for cargo.
+fn harness_with(task: &str, settings: &[String]) -> Command {
     let mut command = cargo();
+    command.args(settings.iter().flat_map(|setting| ["--config", setting]));
     command
         .args(["run", "--quiet", "--release", "--manifest-path"])
         .arg(root().join("harness/Cargo.toml"));

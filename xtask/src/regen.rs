@@ -8,10 +8,10 @@ use erfc_generator::Table;
 use rayon::prelude::*;
 
 use crate::design::adopt;
-use crate::readers;
 use crate::tables::{self, Built, File, GENERATED, SPECS};
+use crate::{proofs, readers};
 
-/// Fits the specs in coeffs/, and writes their JSON and the runtime's Rust
+/// Fits the specs in coeffs/, proves the functions whose tables change, and writes the JSON and the runtime's Rust
 #[derive(clap::Args)]
 pub struct Options {
     /// A spec's name, such as erfc_f64 [default: all]
@@ -36,7 +36,11 @@ pub fn run(options: &Options) -> Result<()> {
         vec![built]
     };
     check_hand_overs(&built)?;
+    if adopted.is_none() && !options.check {
+        proofs::check_stated_errors(&built)?;
+    }
     files.extend(built.iter().flat_map(Built::files));
+    files.push(proofs::ledger_with(&built));
     files.retain(|(path, text)| tables::read(path).ok().as_ref() != Some(text));
 
     if options.check {

@@ -1,4 +1,4 @@
-//! Makes a design the shipped one, if the compiled kernels are accurate enough with it.
+//! Makes a design the shipped one, if the kernels are proved accurate enough with it.
 
 use anyhow::{Result, bail, ensure};
 use clap::value_parser;
@@ -6,6 +6,7 @@ use clap::value_parser;
 use super::stated::{self, Stated};
 use super::{Design, Editable, MAX_BITS, MAX_PER_OCTAVE, compile};
 use crate::layout::MAX_DEGREE;
+use crate::proofs;
 use crate::tables::{self, Built, File};
 
 #[derive(clap::Args)]
@@ -36,7 +37,7 @@ pub struct Adoption {
     /// The stated errors and the spec.
     pub files: [File; 2],
     pub built: Built,
-    /// What was measured.
+    /// What was proved and measured.
     pub report: String,
 }
 
@@ -52,9 +53,7 @@ pub fn prepare(name: &str, changes: &Changes) -> Result<Adoption> {
     }
     let mut stated = Stated::open(spec.float)?;
     let built = spec.fit(design)?;
-    let mut measured = compile::measure_thoroughly(&spec, &built)?;
-    // Worst first, so that a refusal names a limit that is enough for all.
-    measured.sort_by(|a, b| b.max_ulp.total_cmp(&a.max_ulp));
+    let measured = compile::measure_thoroughly(&spec, &built)?;
 
     let summary = format!(
         "{name} with {design} takes {} bytes and approximates to 2^{:.1}",
@@ -64,23 +63,29 @@ pub fn prepare(name: &str, changes: &Changes) -> Result<Adoption> {
     if let Some(fault) = measured.iter().find_map(|found| found.fault.as_ref()) {
         bail!("{summary}, but then {fault}, so nothing was written. Choose a finer design");
     }
-    let mut report = format!("Adopted: {summary}. The worst errors found:");
+    let proved = proofs::prove(std::slice::from_ref(&built), &[name], spec.float)?;
+    let mut report = format!("Adopted: {summary}.");
     for found in &measured {
+        let worst = proved.iter().find(|proved| proved.function == found.function);
+        let bound = worst.expect("each reader is proved").bound();
         let figures = format!(
-            "{} is off by {:.3} ULP at {}",
+            "{} is off by {:.3} ULP at {}, with a bound of {bound:.3}",
             found.function, found.max_ulp, found.worst_input
         );
-        let limit = changes.max_ulp.map_or_else(|| stated.get(&found.function), Ok)?;
-        let least = stated::least(spec.float, found);
         ensure!(
-            least < limit,
+            bound.is_finite(),
+            "{summary}, and {figures}. Nothing was written; choose a finer design"
+        );
+        let limit = changes.max_ulp.map_or_else(|| stated.get(&found.function), Ok)?;
+        ensure!(
+            bound < limit,
             "{summary}, and {figures}. That is too much to state under {limit} ULP, so nothing \
              was written. Choose a finer design, or accept the loss with --max-ulp {}",
-            stated::rounded_up(stated::least(spec.float, &measured[0]))
+            stated::rounded_up(proved[0].bound())
         );
-        let bound = stated::rounded_up(least).min(limit);
-        stated.set(&found.function, bound)?;
-        report += &format!("\n    {figures}, and is stated to be under {bound} ULP");
+        let error = stated::rounded_up(bound).min(limit);
+        stated.set(&found.function, error)?;
+        report += &format!("\n    {figures}, and is stated to be under {error} ULP");
     }
     let files = [stated.file(), (tables::spec_path(name), spec.text(design, &built.table))];
     Ok(Adoption { files, built, report })

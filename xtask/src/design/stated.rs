@@ -6,15 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use erfc_generator::FloatType;
 
-use super::compile::Measured;
 use crate::tables::{self, File};
 
 const PATH: &str = "erfc-runtime/src/errors.rs";
-
-/// The least error that may be stated. An `f64` search is only a sample, so it gets some room.
-pub fn least(float: FloatType, measured: &Measured) -> f64 {
-    measured.max_ulp * if float == FloatType::F64 { 1.02 } else { 1.0 }
-}
 
 /// The first number of two digits above `error`, or 1 if that is more.
 pub fn rounded_up(error: f64) -> f64 {
@@ -76,7 +70,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_stated_error_is_just_above_the_measured_one_and_at_least_one() {
+    fn a_stated_error_is_just_above_the_proved_one_and_at_least_one() {
         let errors = [0.51, 0.999, 1.0, 2.3, 2.35, 9.99, 10.0, 123.4, 4.56e11];
         assert_eq!(errors.map(rounded_up), [1.0, 1.0, 1.1, 2.4, 2.4, 10.0, 11.0, 130.0, 4.6e11]);
     }

@@ -3,8 +3,9 @@
 use anyhow::{Context, Result};
 
 use super::trial::{Costs, Trial, figure};
-use crate::design::stated::{self, Stated};
+use crate::design::stated::Stated;
 use crate::design::{Design, Editable, compile};
+use crate::proofs;
 
 #[derive(clap::Args)]
 pub struct Asked {
@@ -89,22 +90,23 @@ pub fn choose(spec: &Editable, trials: &[Trial], limits: Limits) -> Result<Choic
     Ok(choice)
 }
 
-/// The command that adopts a design, or why it would refuse. It makes the same search.
+/// The command that adopts a design, or why it would refuse. It makes the same search and proof.
 fn adoption(spec: &Editable, trial: &Trial, max_ulp: f64) -> Result<Result<String, String>> {
     if let Some(fault) = trial.figures.as_ref().ok().and_then(|figures| figures.fault()) {
         return Ok(Err(fault.into()));
     }
     let (stated, mut limit) = (Stated::open(spec.float)?, String::new());
-    for found in compile::measure_thoroughly(spec, &spec.fit(trial.design)?)? {
-        let least = stated::least(spec.float, &found);
-        if let Some(fault) = found.fault {
-            return Ok(Err(fault));
-        } else if least >= max_ulp {
-            return Ok(Err(format!(
-                "a closer look at {} calls for a bound of {least:.2} ULP",
-                found.function
-            )));
-        } else if least >= stated.get(&found.function)? {
+    let built = spec.fit(trial.design)?;
+    if let Some(fault) =
+        compile::measure_thoroughly(spec, &built)?.into_iter().find_map(|found| found.fault)
+    {
+        return Ok(Err(fault));
+    }
+    for proved in proofs::prove(&[built], &[&spec.name], spec.float)? {
+        let (function, bound) = (&proved.function, proved.bound());
+        if bound >= max_ulp {
+            return Ok(Err(format!("{function} is proved only to {bound:.2} ULP")));
+        } else if bound >= stated.get(function)? {
             limit = format!(" --max-ulp {max_ulp}");
         }
     }

@@ -18,6 +18,7 @@ fn designs_are_swept_refused_and_adopted() {
         scratch.xtask("regen-coeffs erf_f64 --degree 2 --bits 1 --max-ulp 1e15").unwrap_err();
     assert!(error.contains("erf leaves [-1, 1]"), "{error}");
     assert!(scratch.tables() == before);
+    an_edit_that_breaks_a_stated_error_is_refused(&scratch);
 
     scratch.edit("coeffs/erfcx_f64.toml", |text| {
         text.replacen("\npartition", " # beside\n# above\npartition", 1)
@@ -36,6 +37,19 @@ fn designs_are_swept_refused_and_adopted() {
     scratch.xtask("regen-coeffs erfcx_f64 --check").unwrap();
 
     a_fine_table_goes_from_question_to_adoption_and_back(&scratch);
+}
+
+fn an_edit_that_breaks_a_stated_error_is_refused(scratch: &Scratch) {
+    const PATH: &str = "coeffs/erf_f64.toml";
+    let spec = scratch.read(PATH);
+    scratch.edit(PATH, |text| {
+        text.replace("degree = 7", "degree = 5").replace("max_error", "# max_error")
+    });
+    let before = scratch.tables();
+    let error = scratch.xtask("regen-coeffs erf_f64").unwrap_err();
+    assert!(error.contains("f64 erf is proved only to"), "{error}");
+    assert!(scratch.tables() == before);
+    scratch.edit(PATH, |_| spec);
 }
 
 fn sweep(scratch: &Scratch) {

@@ -6,7 +6,7 @@ use crate::scratch::Scratch;
 fn small(name: &str) -> Scratch {
     let scratch = Scratch::new(name);
     let is_kept = |name: &str| {
-        ["erfcx_", "errors", "exp_", "log2_"].iter().any(|start| name.starts_with(start))
+        ["erfcx_", "errors", "exp_", "log2_", "proved"].iter().any(|start| name.starts_with(start))
     };
     for path in scratch.tables().into_keys() {
         if !is_kept(path.file_name().unwrap().to_str().unwrap()) {

@@ -1,0 +1,127 @@
+//! Proves the runtime's functions around new tables, before those are written.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::hash::Hasher;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use erfc_generator::FloatType;
+use serde::Deserialize;
+
+use crate::design::stated::Stated;
+use crate::readers;
+use crate::tables::{self, Built, File};
+
+/// A digest of each table that has been through the proof. It outlives the generated files, so
+/// making those again takes no proof.
+const LEDGER: &str = "coeffs/proved.txt";
+
+#[derive(Deserialize)]
+pub struct Proved {
+    pub function: String,
+    /// In ULP. There is none if no bound was found.
+    bound: Option<f64>,
+}
+
+impl Proved {
+    pub fn bound(&self) -> f64 {
+        self.bound.unwrap_or(f64::INFINITY)
+    }
+}
+
+/// The ledger's lines, by table.
+fn ledger() -> BTreeMap<String, String> {
+    let text = tables::read(Path::new(LEDGER)).unwrap_or_default();
+    let entries = text.lines().filter_map(|line| line.split_once(' '));
+    entries.map(|(name, digest)| (name.into(), digest.into())).collect()
+}
+
+/// Of the Rust without its comments.
+fn digest(built: &Built) -> String {
+    let mut hasher = fnv::FnvHasher::default();
+    let code = built.rust.lines().filter_map(|line| line.split("//").next());
+    code.flat_map(str::split_whitespace).for_each(|word| hasher.write(word.as_bytes()));
+    format!("{:016x}", hasher.finish())
+}
+
+/// The ledger, once `built` is proved.
+pub fn ledger_with(built: &[Built]) -> File {
+    let mut ledger = ledger();
+    ledger.extend(built.iter().map(|built| (built.table.name.clone(), digest(built))));
+    (LEDGER.into(), ledger.iter().map(|(name, digest)| format!("{name} {digest}\n")).collect())
+}
+
+/// Shows that each function keeps its stated error, with those of `built` that are new.
+pub fn check_stated_errors(built: &[Built]) -> Result<()> {
+    let ledger = ledger();
+    for float in [FloatType::F64, FloatType::F32] {
+        let is_new = |built: &&Built| {
+            built.table.float_type == float && ledger.get(&built.table.name) != Some(&digest(built))
+        };
+        let names = Vec::from_iter(built.iter().filter(is_new).map(|built| &*built.table.name));
+        if names.is_empty() {
+            continue;
+        }
+        let stated = Stated::open(float)?;
+        for proved in prove(built, &names, float)? {
+            let (function, limit) = (&proved.function, stated.get(&proved.function)?);
+            ensure!(
+                proved.bound() < limit,
+                "with the new {}, {float} {function} is proved only to {:.3} ULP, and is stated to be \
+                 under {limit}, so nothing was written. Make the spec finer, or raise the error in \
+                 erfc-runtime/src/errors.rs",
+                names.join(" and "),
+                proved.bound()
+            );
+        }
+    }
+    Ok(())
+}
+
+/// The bounds, with and without FMA and worst first, of the functions that read the tables `names`
+/// in a runtime that has `built`. Writes only below `target/`.
+pub fn prove(built: &[Built], names: &[&str], float: FloatType) -> Result<Vec<Proved>> {
+    let folder = crate::root().join("target/proofs");
+    fs::create_dir_all(&folder)?;
+    let lock = fs::File::create(folder.join("lock"))?;
+    lock.lock()?;
+    let (runtime, json) = (folder.join("erfc-runtime"), folder.join("bounds.json"));
+    dircpy::CopyBuilder::new(crate::root().join("erfc-runtime"), &runtime).overwrite(true).run()?;
+    fs::create_dir_all(folder.join(tables::GENERATED))?;
+    for Built { table, rust } in built {
+        fs::write(folder.join(tables::GENERATED).join(format!("{}.rs", table.name)), rust)?;
+    }
+
+    // Only the prover has to be fast. Unoptimised, the copy builds quickly and displaces no other build.
+    let settings = [
+        format!("paths = [{}]", toml_edit::Value::from(&*runtime.to_string_lossy())),
+        "profile.release.package.erfc-runtime.opt-level = 0".into(),
+        "profile.release.package.erfc-runtime.debug-assertions = true".into(),
+        "profile.release.package.erfc-harness.opt-level = 0".into(),
+    ];
+    // A table without rows has no list of readers, so every function is proved.
+    let readers = names.iter().map(|name| Some(readers::of(name)?.functions));
+    let functions = match readers.collect::<Option<Vec<_>>>() {
+        Some(lists) => lists.concat().into_iter().map(Some).collect(),
+        None => BTreeSet::from([None]),
+    };
+    let mut all = Vec::new();
+    for function in functions {
+        let mut command = crate::harness_with("prove", &settings);
+        command
+            .args(function)
+            .args(["--type", &float.to_string(), "--any-bound", "--json"])
+            .arg(&json);
+        let status =
+            command.stdout(std::process::Stdio::null()).status().context("cannot run cargo")?;
+        ensure!(
+            status.success(),
+            "the proof failed with the new {}, so nothing was written",
+            names.join(" and ")
+        );
+        all.extend(serde_json::from_slice::<Vec<Proved>>(&fs::read(&json)?)?);
+    }
+    all.sort_by(|a, b| b.bound().total_cmp(&a.bound()));
+    Ok(all)
+}
