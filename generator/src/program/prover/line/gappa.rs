@@ -70,7 +70,7 @@ impl Code {
             }
         }
         let [lo, hi] = span.map(hexfloat2::format);
-        writeln!(script, "{{ x in [{lo}, {hi}] -> |c{last} - i{last}| in ? }}\n$ x in 64;").ok()?;
+        writeln!(script, "{{ x in [{lo}, {hi}] -> |c{last} - i{last}| in ? }}\n$ x in 8;").ok()?;
         Some(Question { span, script, bound: bound.to_f64() })
     }
 }
