@@ -125,6 +125,10 @@ impl<V: Lanes, F: Fine<Real = V::Real>> Place<V, F> {
         let x = x.at_most(x.splat(V::Real::nearest(F::HI)));
         let index = x + rounder;
         let offset = x - (index - rounder);
+        // For AArch64, the compiler makes the clamp an instruction that lets a signalling NaN through.
+        if !cfg!(target_feature = "sse2") {
+            return Self { row: Row::new(index), offset };
+        }
         // SAFETY: even NaN now lies in `LO..=HI`, and addition is monotonic. By `CHECK`, the sums
         // at those ends are exact, and count 0 and the last row.
         Self { row: unsafe { Row::new_unchecked(index) }, offset }

@@ -56,7 +56,9 @@ pub fn edges<T: Real>(function: &Function<T>) -> Vec<T> {
         points.extend((1..=5 * per_octave).map(bound));
     }
     points.extend(thresholds(function));
-    with_neighbours(points.iter().flat_map(|&x| [x, -x]))
+    // A signalling NaN whose low bits, taken as an index, lie far outside any table.
+    let signalling = T::nearest(f64::INFINITY).step(0xfff0);
+    sorted([with_neighbours(points.iter().flat_map(|&x| [x, -x])), vec![signalling]].concat())
 }
 
 /// Every argument at which some table changes piece, and its neighbours.
