@@ -41,7 +41,7 @@ fn check_function<T: Real>(function: &Function<T>) {
     for run in arguments.chunks_mut(700) {
         [Workload::Usual, Workload::Usual, Workload::Tail(100)][rng.usize(..3)]
             .fill(function, &mut rng, run);
-        let share = [0, 1, 10, 100][rng.usize(..4)];
+        let share = [0, 1, 10, 50, 100][rng.usize(..5)];
         for x in run {
             if rng.u32(..100) < share {
                 *x = awkward[rng.usize(..awkward.len())];

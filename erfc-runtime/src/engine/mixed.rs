@@ -10,6 +10,8 @@ use super::real::Real;
 
 /// Arguments sorted at a time.
 const ROUND: usize = 512;
+/// A round's first arguments, which decide how it is sorted.
+const SAMPLE: usize = 64;
 
 /// Starts on a cache line, so that no vector in it straddles two.
 #[repr(align(64))]
@@ -21,7 +23,7 @@ pub(super) type Run<T, S> = fn(S, Option<&[T]>, &mut [T]);
 /// Whether sorting so many vectors is faster than scalar calls for the `others` among their lanes.
 #[inline(always)]
 pub(super) fn is_worth_sorting(others: usize, vectors: usize) -> bool {
-    others > 4 + vectors / 4
+    others > 4 + vectors / 8
 }
 
 /// Writes `K` of `input`, or of `output` itself, to `output`, which is whole vectors.
@@ -61,6 +63,74 @@ pub(super) fn run<K: Kernel<T>, T: Real, S: Isa>(
 #[inline(always)]
 fn round<K: Kernel<T>, T: Real, S: Isa>(
     isa: S,
+    runs: [Run<T, S>; 2],
+    input: Option<&[T]>,
+    output: &mut [T],
+    piles: &mut [T],
+) -> usize {
+    let (lanes, length) = (Vector::<T, S>::LEN, output.len());
+    let arguments = &input.unwrap_or(output)[..length];
+    let covered = {
+        #[inline(always)]
+        |x: &[T]| K::covers(Vector::<T, S>::load(isa, x)).to_bitmask()
+    };
+    let Some(first) = arguments.chunks_exact(lanes).find(
+        #[inline(always)]
+        |x| covered(x) != 0,
+    ) else {
+        runs[1](isa, input.map(|input| &input[..length]), output);
+        return length;
+    };
+    let sample = &arguments[..length.min(SAMPLE)];
+    let mut owned = 0;
+    for x in sample.chunks_exact(lanes) {
+        owned += covered(x).count_ones() as usize;
+    }
+    if 4 * owned >= 3 * sample.len() {
+        let stand_in = first[covered(first).trailing_zeros() as usize];
+        pick_out::<K, T, S>(isa, runs, stand_in, input, output, piles)
+    } else {
+        split::<K, T, S>(isa, runs, input, output, piles)
+    }
+}
+
+/// For few others: only they go to a pile. The first kernel sees `stand_in`, one of its own
+/// arguments, in their places.
+#[inline(always)]
+fn pick_out<K: Kernel<T>, T: Real, S: Isa>(
+    isa: S,
+    [run_own, run_rest]: [Run<T, S>; 2],
+    stand_in: T,
+    input: Option<&[T]>,
+    output: &mut [T],
+    piles: &mut [T],
+) -> usize {
+    let lanes = Vector::<T, S>::LEN;
+    let (others, places) = piles.split_at_mut(piles.len() / 2);
+    // Places are kept as bit patterns, so that they are packed as the arguments are.
+    let mut place = Vector::<T, S>(SimdBase::from_fn(isa, |lane| T::from_pattern(lane as u64)));
+    let mut count = 0;
+    for (number, y) in output.chunks_exact_mut(lanes).enumerate() {
+        let x = Vector::<T, S>::load(isa, input.map_or(y, |input| &input[number * lanes..]));
+        let covered = K::covers(x);
+        x.pack(!covered, &mut others[count..]);
+        place.pack(!covered, &mut places[count..]);
+        Vector::select(covered, x, x.splat(stand_in)).store(y);
+        count += (!covered).to_bitmask().count_ones() as usize;
+        place = place.add_bits(place.pattern(lanes as u64));
+    }
+    run_own(isa, None, output);
+    run_rest(isa, None, padded(others, count, lanes));
+    for (place, &y) in places[..count].iter().zip(&*others) {
+        output[place.pattern() as usize] = y;
+    }
+    count
+}
+
+/// For many others: each kernel gets a pile, and the two are merged again.
+#[inline(always)]
+fn split<K: Kernel<T>, T: Real, S: Isa>(
+    isa: S,
     [run_own, run_rest]: [Run<T, S>; 2],
     input: Option<&[T]>,
     output: &mut [T],
@@ -73,14 +143,6 @@ fn round<K: Kernel<T>, T: Real, S: Isa>(
         |values: &[T]| Vector::<T, S>::load(isa, values)
     };
     let arguments = input.unwrap_or(output)[..length].chunks_exact(lanes);
-    if arguments.clone().all(
-        #[inline(always)]
-        |x| K::covers(load(x)).all_false(),
-    ) {
-        run_rest(isa, input.map(|input| &input[..length]), output);
-        return length;
-    }
-
     let mut owned = 0;
     for (number, x) in arguments.enumerate() {
         let (x, covered) = (load(x), K::covers(load(x)));

@@ -129,7 +129,7 @@ fn run_vectors<K: Kernel<T>, T: Real, S: Isa>(
         }
         let others = (!K::covers(x)).to_bitmask();
         // A long run without strays must not hide a mixture after it.
-        strays = strays.max(vector / 4) + others.count_ones() as usize;
+        strays = strays.max(vector / 8) + others.count_ones() as usize;
         if mixed::is_worth_sorting(strays, vector) {
             let done = vector * lanes;
             let input = input.map(|input| &input[done..]);
