@@ -130,8 +130,8 @@ fn an_index_past_its_table_is_caught() {
 #[test]
 fn an_index_that_only_nan_sends_past_its_table_is_caught() {
     let error = bound::<f64>("erf", |code| {
-        let clamp = code.program.steps.iter_mut().find(|step| step.op == Op::AtMost);
-        clamp.unwrap().operands.reverse();
+        let clamps = code.program.steps.iter_mut().filter(|step| step.op == Op::AtMost);
+        clamps.for_each(|clamp| clamp.operands.reverse());
     });
     assert!(error.unwrap_err().to_string().contains("out of range at x = NaN"));
 }
