@@ -33,6 +33,8 @@ enum Task {
     Builds(builds::Options),
     /// Compiles 1,000 random fits as Rust and C, and checks their code errors against MPFR
     Emitted,
+    /// Adopts, proves and restores several designs, in a copy of the checkout
+    Adoptions,
     /// Checks that both crates work outside the checkout, from their packages and from git
     Package,
 }
@@ -55,15 +57,17 @@ fn main() -> ExitCode {
 fn run() -> Result<ExitCode> {
     let finish = |command: &mut Command| Ok(ExitCode::from(u8::from(!command.status()?.success())));
     let pass = |task, passed: Passed| finish(harness(task).args(passed.arguments));
+    let long_test = |package, test| {
+        let options = ["--package", package, "--test", test, "--", "--ignored", "--nocapture"];
+        finish(cargo().current_dir(root()).args(["test", "--quiet", "--release"]).args(options))
+    };
     match Task::parse() {
         Task::RegenCoeffs(options) => regen::run(&options)?,
         Task::Sweep(options) => sweep::run(&options)?,
         Task::Builds(options) => builds::run(&options)?,
         Task::Package => package::run()?,
-        Task::Emitted => {
-            let test = "test --quiet --release --package erfc-generator --test emitted -- --ignored --nocapture";
-            return finish(cargo().current_dir(root()).args(test.split(' ')));
-        }
+        Task::Emitted => return long_test("erfc-generator", "emitted"),
+        Task::Adoptions => return long_test("xtask", "commands"),
         Task::Ulp(passed) => return pass("ulp", passed),
         Task::Prove(passed) => return pass("prove", passed),
         Task::Bench(passed) => return pass("bench", passed),

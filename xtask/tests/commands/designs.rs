@@ -5,18 +5,26 @@ use crate::scratch::{ERRORS, Scratch};
 /// The functions on the erfcx table.
 const COARSE: [&str; 2] = ["compact::erfc", "erfcx"];
 
-/// One test, so that its steps share one build of the harness's dependencies.
 #[test]
-fn designs_are_swept_refused_and_adopted() {
-    let scratch = Scratch::new("designs");
+fn designs_are_swept_and_one_that_breaks_a_promise_is_refused() {
+    let scratch = Scratch::new("sweep");
     let before = scratch.tables();
     sweep(&scratch);
     let error =
-        scratch.xtask("regen-coeffs erfcx_f64 --degree 6 --per-octave 8 --max-ulp 1").unwrap_err();
-    assert!(error.contains("ULP at") && error.contains("--max-ulp"), "{error}");
-    let error =
         scratch.xtask("regen-coeffs erf_f64 --degree 2 --bits 1 --max-ulp 1e15").unwrap_err();
     assert!(error.contains("erf leaves [-1, 1]"), "{error}");
+    assert!(scratch.tables() == before);
+}
+
+/// One test, so that its steps share one build of the harness's dependencies.
+#[test]
+#[ignore = "takes four minutes; `cargo xtask adoptions` runs it"]
+fn designs_are_proved_and_adopted() {
+    let scratch = Scratch::new("designs");
+    let before = scratch.tables();
+    let error =
+        scratch.xtask("regen-coeffs erfcx_f64 --degree 6 --per-octave 8 --max-ulp 1").unwrap_err();
+    assert!(error.contains("ULP at") && error.contains("--max-ulp"), "{error}");
     assert!(scratch.tables() == before);
     an_edit_that_breaks_a_stated_error_is_refused(&scratch);
 
