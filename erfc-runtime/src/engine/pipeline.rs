@@ -78,11 +78,23 @@ fn run_vectors<K: Kernel<T>, T: Real, S: Isa>(
     let load = {
         #[inline(always)]
         |vector: usize| {
-            // SAFETY: every call below has `vector < count`.
+            // SAFETY: every call has `vector < count`.
             let arguments = unsafe { from_raw_parts(source.add(vector * lanes), lanes) };
             Vector::<T, S>::load(isa, arguments)
         }
     };
+
+    // Arguments that only give NaN, as a whole pile of missing values does, skip the last kernel.
+    let mut skipped = 0;
+    while K::Rest::IS_END && skipped < count && K::covers(load(skipped)).all_false() {
+        let y = chain::<K::Rest, _>(load(skipped));
+        // SAFETY: `skipped < count`, and no slice of `source` is alive.
+        y.store(unsafe { from_raw_parts_mut(target.add(skipped * lanes), lanes) });
+        skipped += 1;
+    }
+    if skipped > 0 {
+        return skipped * lanes;
+    }
 
     let mut ring = [const { MaybeUninit::<K::Stage<Vector<T, S>>>::uninit() }; RING];
     for (vector, stage) in ring[..lead.min(count)].iter_mut().enumerate() {
