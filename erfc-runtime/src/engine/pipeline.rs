@@ -6,7 +6,7 @@ use core::slice::{from_raw_parts, from_raw_parts_mut};
 use fearless_simd::prelude::*;
 
 use super::kernel::{Kernel, chain};
-use super::lanes::{Isa, Lanes, Vector, prefetch};
+use super::lanes::{Isa, Lanes, Vector, prefetch, seldom};
 use super::real::Real;
 use super::{mixed, single};
 
@@ -164,8 +164,3 @@ fn replace<K: Kernel<T>, T: Real>(mut places: u64, arguments: &[T], results: &mu
         places &= places - 1;
     }
 }
-
-/// Marks a branch as rare, so that the compiler gives its registers to the other one.
-#[cold]
-#[inline]
-fn seldom() {}

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::kernel::Kernel;
-use super::lanes::{Isa, Lanes, Vector, baseline};
+use super::lanes::{Isa, Lanes, Vector, baseline, seldom};
 use super::real::Real;
 use super::single::scalar_on;
 
@@ -81,8 +81,3 @@ fn rest<K: Kernel<T>, T: Real, I: Isa>(
     }
     rest::<K::Rest, T, I>(x, y, open & !own)
 }
-
-/// Marks a branch as rare, so that the caller's loop keeps its registers.
-#[cold]
-#[inline]
-fn seldom() {}

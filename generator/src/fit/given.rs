@@ -160,9 +160,7 @@ impl Given<'_> {
             let reached = residual.sampled_maximum();
             let found = Size::of(&reached);
             if found < guess >> 3.0 && guess > floor {
-                // An error that is lost in the model's own is sought with twice the bits.
-                let is_resolved = found > tolerance << 2.0;
-                guess = if is_resolved { found } else { tolerance.pow(2) / size }.max(floor);
+                guess = minimax::next_guess(found, tolerance, size).max(floor);
                 continue;
             }
             let bound = match is_closer {

@@ -61,9 +61,7 @@ pub fn solve(problem: Problem, basis: &Basis) -> Result<(Model, Minimax), Obstac
         };
         let found = Size::of(&ideal.error);
         if found < tolerance << MARGIN {
-            // An error that is lost in the model's own is sought with twice the bits.
-            let is_resolved = found > tolerance << 2.0;
-            let next = forecast.floored(if is_resolved { found } else { tolerance.pow(2) / size });
+            let next = forecast.floored(next_guess(found, tolerance, size));
             if next < error {
                 error = next;
                 continue;
@@ -73,6 +71,12 @@ pub fn solve(problem: Problem, basis: &Basis) -> Result<(Model, Minimax), Obstac
         drop_needless_terms(&model, basis, &mut ideal);
         return Ok((model, ideal));
     }
+}
+
+/// The error to make the next model for, after one of this `tolerance` showed `found`. An error that
+/// is lost in the model's own is sought with twice the bits.
+pub fn next_guess(found: Size, tolerance: Size, size: Size) -> Size {
+    if found > tolerance << 2.0 { found } else { tolerance.pow(2) / size }
 }
 
 /// The size of the weighted function.

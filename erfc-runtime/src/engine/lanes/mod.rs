@@ -274,3 +274,8 @@ pub(crate) fn prefetch<T>(address: *const T) {
     }
     let _ = address;
 }
+
+/// Marks a branch as rare, so that the compiler gives its registers to the other one.
+#[cold]
+#[inline]
+pub(crate) fn seldom() {}

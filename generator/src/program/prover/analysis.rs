@@ -157,19 +157,9 @@ impl<'a> Analysis<'a> {
             gap_bound = Magnitude::of_float(&residual.bound(&reached));
             gap_reached = Magnitude::of_float(&reached);
         }
-        let (function, weight) = (function.curve(), cell.multiplier.clone().map(Curve::new));
-        Self {
-            program,
-            is_relative,
-            path,
-            ideals,
-            gains,
-            function,
-            weight,
-            gap,
-            gap_reached,
-            gap_bound,
-        }
+        let weight = cell.multiplier.clone().map(Curve::new);
+        let curves = Self::from_curves(program, path, [ideals, gains], [function.curve(), gap]);
+        Self { is_relative, weight, gap_reached, gap_bound, ..curves }
     }
 
     /// For relative error, from the ideal values and gains of `path`, the function, and their gap.
