@@ -19,6 +19,10 @@ pub trait Kernel<T: Real> {
     /// vector code gains nothing, builds slowly and needs megabytes of stack.
     const DEBUG_BUILD: bool = true;
 
+    /// Whether [`finish`](Self::finish) may return NaN for an argument that it covers, to hand it on
+    /// to [`Rest`](Self::Rest) after all.
+    const MAY_DECLINE: bool = false;
+
     /// Whether this is [`Undefined`].
     #[doc(hidden)]
     const IS_END: bool = false;
@@ -53,6 +57,12 @@ impl<T: Real> Kernel<T> for Undefined {
     }
 }
 
+/// The lanes in which `y`, which `K` made of `x`, is the function's result.
+#[inline(always)]
+pub(super) fn settled<K: Kernel<V::Real>, V: Lanes>(x: V, y: V) -> V::Mask {
+    if K::MAY_DECLINE { K::covers(x) & y.is_number() } else { K::covers(x) }
+}
+
 /// The whole chain from `K` on, in every lane.
 #[inline(always)]
 pub fn chain<K: Kernel<V::Real>, V: Lanes>(x: V) -> V {
@@ -60,8 +70,8 @@ pub fn chain<K: Kernel<V::Real>, V: Lanes>(x: V) -> V {
     if K::IS_END {
         return y;
     }
-    if !K::Rest::IS_END && V::all(K::covers(x)) {
+    if !K::Rest::IS_END && V::all(settled::<K, V>(x, y)) {
         return y;
     }
-    V::select(K::covers(x), y, chain::<K::Rest, V>(x))
+    V::select(settled::<K, V>(x, y), y, chain::<K::Rest, V>(x))
 }

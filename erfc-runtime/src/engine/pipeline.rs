@@ -5,7 +5,7 @@ use core::slice::{from_raw_parts, from_raw_parts_mut};
 
 use fearless_simd::prelude::*;
 
-use super::kernel::{Kernel, chain};
+use super::kernel::{Kernel, chain, settled};
 use super::lanes::{Isa, Lanes, Vector, prefetch, seldom};
 use super::real::Real;
 use super::{mixed, single};
@@ -135,7 +135,7 @@ fn run_vectors<K: Kernel<T>, T: Real, S: Isa>(
             Vector::select(K::covers(x), y, chain::<K::Rest, _>(x)).store(results);
             continue;
         }
-        if K::covers(x).all_true() {
+        if settled::<K, _>(x, y).all_true() {
             y.store(results);
             continue;
         }
@@ -149,7 +149,11 @@ fn run_vectors<K: Kernel<T>, T: Real, S: Isa>(
             return done + mixed::run::<K, T, S>(isa, runs, input, &mut output[done..]);
         }
         y.store(results);
-        replace::<K::Rest, T>(others, x.0.to_array().as_ref(), results);
+        replace::<K::Rest, T>(
+            (!settled::<K, _>(x, y)).to_bitmask(),
+            x.0.to_array().as_ref(),
+            results,
+        );
     }
     length
 }

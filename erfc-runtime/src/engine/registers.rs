@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::kernel::Kernel;
+use super::kernel::{Kernel, settled};
 use super::lanes::{Isa, Lanes, Vector, baseline, seldom};
 use super::real::Real;
 use super::single::scalar_on;
@@ -44,7 +44,8 @@ fn simd_on<K: Kernel<W::Element>, S: Simd, W: SimdFloat<S, Element: Real>, I: Is
             #[inline(always)]
             |lane| part[lane % count],
         ));
-        let y = rest::<K::Rest, _, I>(x, one::<K, _, I>(x), !K::covers(x));
+        let y = one::<K, _, I>(x);
+        let y = rest::<K::Rest, _, I>(x, y, !settled::<K, _>(x, y));
         part.copy_from_slice(&y.0.as_slice()[..count]);
     }
     vector
@@ -75,9 +76,11 @@ fn rest<K: Kernel<T>, T: Real, I: Isa>(
         return y;
     }
     seldom();
-    let own = open & K::covers(x);
+    let mut own = open & K::covers(x);
     if own.any_true() {
-        y = Vector::select(own, one::<K, T, I>(x), y);
+        let result = one::<K, T, I>(x);
+        own &= settled::<K, _>(x, result);
+        y = Vector::select(own, result, y);
     }
     rest::<K::Rest, T, I>(x, y, open & !own)
 }

@@ -1,7 +1,7 @@
 //! Runs a chain of kernels on one number, with FMA if the processor has it.
 
 use super::kernel::Kernel;
-use super::lanes::{Isa, Scalar, baseline};
+use super::lanes::{Isa, Lanes, Scalar, baseline};
 use super::real::Real;
 
 /// The function `K` of one number.
@@ -31,10 +31,12 @@ pub(super) fn scalar_on<K: Kernel<T>, T: Real, S: Isa>(isa: S, x: T) -> T {
         move || {
             let x = Scalar(x, isa);
             if K::covers(x) {
-                K::finish(x, &K::prepare(x)).0
-            } else {
-                scalar_rest::<K::Rest, T, S>(isa, x.0)
+                let y = K::finish(x, &K::prepare(x));
+                if !K::MAY_DECLINE || y.is_number() {
+                    return y.0;
+                }
             }
+            scalar_rest::<K::Rest, T, S>(isa, x.0)
         },
     )
 }
