@@ -29,6 +29,7 @@ pub use emit::file::{StagedFile, write_atomically};
 pub use emit::kernel::Kernel;
 pub use emit::template::{C_TEMPLATE, REPORT_TEMPLATE, RUST_TEMPLATE};
 pub use error::{Error, ErrorKind};
+pub use expression::names::function_names;
 pub use fit::piece::Piece;
 pub use options::{Center, ConstantTerm, FloatType, Language, Measure, Outside};
 pub use table::coefficients::Coefficients;

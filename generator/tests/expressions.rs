@@ -134,3 +134,87 @@ fn a_pasted_formula_means_what_it_shows() {
         assert!(message.contains(&format!("character {column}:\n  {ambiguous}\n")), "{message}");
     }
 }
+
+fn normal_sf(x: Float) -> Float {
+    (x / real(2.0).sqrt()).erfc() / 2
+}
+
+fn normal_pdf(x: Float) -> Float {
+    (x.square() / -2_i32).exp() / (real(-1.0).acos() * 2_u32).sqrt()
+}
+
+#[test]
+fn the_runtimes_functions_are_correctly_rounded() {
+    let cases: [(&str, Oracle); 11] = [
+        ("ln_erfc", |x| x.erfc().ln()),
+        ("normal_pdf", normal_pdf),
+        ("normal_sf", normal_sf),
+        ("normal_cdf", |x| normal_sf(-x)),
+        ("normal_ln_sf", |x| if x < 0 { (-normal_sf(-x)).ln_1p() } else { normal_sf(x).ln() }),
+        ("normal_ln_cdf", |x| if x > 0 { (-normal_sf(x)).ln_1p() } else { normal_sf(-x).ln() }),
+        ("normal_hazard", |x| normal_pdf(x.clone()) / normal_sf(x)),
+        ("gelu", |x| normal_sf(-x.clone()) * x),
+        ("gelu_derivative", |x| normal_sf(-x.clone()) + normal_pdf(x.clone()) * x),
+        ("j0", Float::j0),
+        ("j1", Float::j1),
+    ];
+    for (name, oracle) in cases {
+        for x in ["-37", "-3.3", "-0.75", "0", "1e-100", "0.6", "9", "37.5", "2000"] {
+            assert_eq!(
+                value(&format!("{name}({x})")),
+                Ok(oracle(decimal(x)).to_f64()),
+                "{name}({x})"
+            );
+        }
+    }
+}
+
+#[test]
+fn inverses_and_tails_hold_to_the_ends_of_f64() {
+    for (expression, expected) in [
+        ("erf_inv(erf(1e-300))", 1e-300),
+        ("erfc_inv(erfc(26))", 26.0),
+        ("normal_quantile(normal_cdf(-38))", -38.0),
+        ("normal_quantile(normal_cdf(8))", 8.0),
+        ("normal_quantile_from_ln(normal_ln_cdf(37))", 37.0),
+        ("normal_quantile_from_ln(normal_ln_cdf(1e-9))", 1e-9),
+        ("normal_quantile_from_ln(normal_ln_cdf(-1e7))", -1e7),
+        // The leading terms of the asymptotic series.
+        ("normal_quantile_from_ln(-1e308)", -decimal("2e308").sqrt().to_f64()),
+        ("normal_ln_sf(1e150)", -5e299),
+        ("ln_erfc(1e150)", -1e300),
+        ("normal_hazard(1e300)", 1e300),
+        ("(normal_hazard(1e100) - 1e100)*1e100", 1.0),
+        ("normal_hazard(-1e300)", 0.0),
+        ("normal_ln_cdf(1e300)", 0.0),
+        ("gelu(1e300)", 1e300),
+    ] {
+        assert_eq!(value(expression), Ok(expected), "{expression}");
+    }
+}
+
+#[test]
+fn a_conditional_takes_the_branch_that_its_comparison_says() {
+    for (relation, expected) in [("<", 100.0), ("<=", 110.0), (">", 1.0), ("≥", 11.0)] {
+        let digit = |x: i32| format!("if({x} {relation} 2, 1, 0)");
+        let number = format!("100*{} + 10*{} + {}", digit(1), digit(2), digit(3));
+        assert_eq!(value(&number), Ok(expected), "{relation}");
+    }
+    assert_eq!(value("if(-1 > 0, log(-1), min(3, max(-2, pow(2, -1))))"), Ok(0.5));
+    assert!(value("if(log(-1) > 0, 1, 1)").is_err() && value("max(1, log(-1))").is_err());
+    assert!(value("1 < 2 ? 3 : 4").unwrap_err().to_string().contains("if(x < 0, a, b)"));
+}
+
+#[test]
+fn a_constant_may_have_the_name_of_a_function() {
+    let spec = "format = 1
+        constants = [{ name = 'max', value = 3 }, { name = 'b', value = 'max(max, 2)' }]";
+    assert_eq!(Spec::from_toml(spec).unwrap().fit().unwrap().constants[1].value, Some(3.0));
+}
+
+#[test]
+fn the_manual_lists_every_function() {
+    let manual = std::fs::read_to_string("../docs/generator.md").unwrap();
+    let words = Vec::from_iter(manual.split_whitespace()).join(" ");
+    assert!(words.contains(&erfc_generator::function_names().join(" ")));
+}

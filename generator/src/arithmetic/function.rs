@@ -4,10 +4,9 @@ use rug::Float;
 
 use crate::arithmetic::interval::{Interval, MpfrFunction};
 use crate::arithmetic::series::{self, Composition, Series};
-use crate::arithmetic::special;
+use crate::arithmetic::{bessel, normal, special};
 
-/// The smooth functions of one argument. `abs` and the inverse error functions are operations of
-/// their own, and the parser writes the other exponentials in terms of these.
+/// The smooth functions of one argument that are not written in terms of others.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Function {
     Exp,
@@ -35,6 +34,12 @@ pub enum Function {
     Erfcx,
     Gamma,
     Lgamma,
+    J0,
+    J1,
+    LnErfc,
+    NormalLnSf,
+    NormalHazard,
+    NormalQuantileFromLn,
 }
 
 use Function::*;
@@ -47,6 +52,7 @@ impl Function {
             Log1p => [-1.0, f64::INFINITY],
             Acosh => [1.0, f64::INFINITY],
             Asin | Acos | Atanh => [-1.0, 1.0],
+            NormalQuantileFromLn => [f64::NEG_INFINITY, 0.0],
             _ => [f64::NEG_INFINITY, f64::INFINITY],
         }
     }
@@ -78,6 +84,13 @@ impl Function {
             Cos => return wave(x, Float::cos_round, |x| -Interval::of(Float::sin_round, x)),
             Erfc => return x.between(special::erfc),
             Erfcx => return x.between(special::erfcx),
+            LnErfc => return x.between(normal::ln_erfc),
+            NormalLnSf => return x.between(normal::ln_sf),
+            NormalHazard => return x.between(normal::hazard),
+            NormalQuantileFromLn => return x.between(normal::quantile_from_ln),
+            J0 | J1 if x.is_undefined() => return x.clone(),
+            J0 | J1 if !x.is_finite() => return Interval::new(x.precision(), -1, 1),
+            J0 | J1 => return bessel::series(usize::from(self == J1), x, 1).swap_remove(0),
             Gamma | Lgamma => return self.gamma_image(x),
         };
         x.monotone(monotone)
@@ -107,6 +120,13 @@ impl Function {
         if self == Erfcx {
             return series::compose(special::erfcx_series(&u[0], terms), u, terms);
         }
+        if matches!(self, J0 | J1) {
+            return series::compose(
+                bessel::series(usize::from(self == J1), &u[0], terms),
+                u,
+                terms,
+            );
+        }
         let value = self.image(&u[0]);
         let precision = value.precision();
         let integer = |n| Interval::integer(precision, n);
@@ -134,6 +154,21 @@ impl Function {
                 let sign = integer(if self == Erf { 1 } else { -1 });
                 let du = series::scale(&du, &(&sign * &special::erf_slope(precision)));
                 series::multiply(&Exp.of_series(&quadratic(0, -1), terms), &du, terms - 1)
+            }
+            LnErfc => series::multiply(&erfc_decay(u, terms), &series::negate(&du), terms - 1),
+            NormalLnSf => {
+                series::multiply(&NormalHazard.of_series(u, terms), &series::negate(&du), terms - 1)
+            }
+            NormalHazard => {
+                let factor = &integer(1) / &normal::root_two(precision);
+                let decay = erfc_decay(&series::scale(u, &factor), terms);
+                let mut series = series::scale(&decay, &factor);
+                series[0] = value;
+                return series;
+            }
+            NormalQuantileFromLn => {
+                let factor = -normal::root_two(precision);
+                return series::scale(&inverse_of_ln_erfc(&value / &factor, u, terms), &factor);
             }
             Exp => return series::grow(value, &du, terms),
             Expm1 => {
@@ -169,7 +204,7 @@ impl Function {
             Gamma | Lgamma if value.is_undefined() => return vec![value],
             Gamma => return series::grow(value, &series::derivative(&lgamma(integer(0))), terms),
             Lgamma => return lgamma(value),
-            Erfcx => unreachable!("composed above"),
+            Erfcx | J0 | J1 => unreachable!("composed above"),
         };
         series::integral(value, slope, terms)
     }
@@ -183,10 +218,24 @@ fn with_unknown_slope(value: Interval, argument_length: usize) -> Series {
     series
 }
 
-/// The series of erfcinv(u), given that of v = ln u. In terms of v the equation is
-/// y′ = −(√π/2)·erfcx(y)·v′, where nothing cancels however small u is.
+/// The series of −erfc′(u)/erfc(u). Below zero erfcx may overflow, and above it erfc may underflow.
+fn erfc_decay(u: &[Interval], terms: usize) -> Series {
+    let slope = special::erf_slope(u[0].precision());
+    if u[0].lo >= 0 {
+        return series::divide(&[slope], &Erfcx.of_series(u, terms), terms);
+    }
+    let gaussian = Exp.of_series(&series::negate(&series::power(u, 2, terms)), terms);
+    series::divide(&series::scale(&gaussian, &slope), &Erfc.of_series(u, terms), terms)
+}
+
+/// The series of erfcinv(u), given that of v = ln u.
 pub fn erfcinv(u: &[Interval], v: &[Interval], terms: usize) -> Series {
-    let value = u[0].between(special::erfcinv);
+    inverse_of_ln_erfc(u[0].between(normal::erfcinv), v, terms)
+}
+
+/// The y that starts at `value`, and for which ln erfc(y) differs from `v` by a constant. The
+/// equation is y′ = −(√π/2)·erfcx(y)·v′, where nothing cancels however small erfc(y) is.
+fn inverse_of_ln_erfc(value: Interval, v: &[Interval], terms: usize) -> Series {
     if v.len() == 1 || !value.is_finite() {
         return with_unknown_slope(value, v.len());
     }

@@ -1,8 +1,10 @@
 //! Intervals, series, special functions and machine formats.
 
+mod bessel;
 mod format;
 pub mod function;
 pub mod interval;
+mod normal;
 #[cfg(test)]
 pub mod oracle;
 pub mod polynomial;

@@ -52,6 +52,23 @@ oracles! {
     Erfcx => |x| x.clone().square().exp() * x.erfc(),
     Gamma => Float::gamma,
     Lgamma => |x| x.ln_abs_gamma().0,
+    J0 => Float::j0,
+    J1 => Float::j1,
+    LnErfc => |x| x.erfc().ln(),
+    NormalLnSf => |x| normal_sf(x).ln(),
+    NormalHazard => |x| normal_pdf(x.clone()) / normal_sf(x),
+    NormalQuantileFromLn => |x| match x < 0 {
+        true => -erfcinv(x.exp() * 2) * real(2.0).sqrt(),
+        false => real(f64::NAN),
+    },
+}
+
+fn normal_sf(x: Float) -> Float {
+    (x / real(2.0).sqrt()).erfc() / 2
+}
+
+fn normal_pdf(x: Float) -> Float {
+    (x.square() / -2_i32).exp() / (Float::with_val(PRECISION, Constant::Pi) * 2_u32).sqrt()
 }
 
 /// Newton's method from 0. It never overshoots, since erfc curves away from the root.

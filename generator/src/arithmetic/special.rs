@@ -3,7 +3,6 @@
 use rug::{Float, float::Round};
 
 use crate::arithmetic::interval::Interval;
-use crate::arithmetic::real;
 use crate::arithmetic::series::Series;
 use crate::arithmetic::size::Size;
 
@@ -18,7 +17,7 @@ fn in_tail(x: &Float) -> bool {
 }
 
 /// exp(x²). The square is exact, unless it overflows or underflows.
-fn exp_square(x: &Float) -> Interval {
+pub fn exp_square(x: &Float) -> Interval {
     Interval::new(2 * x.prec(), x.square_ref(), x.square_ref()).between(|square| {
         let (value, rounding) = Float::with_val_round(x.prec(), square.exp_ref(), Round::Nearest);
         Interval::around(value, rounding)
@@ -90,56 +89,6 @@ fn laplace_tails(x: &Float, count: usize) -> Series {
         tails.push(Interval::new(precision, half / &tail.hi, half / &tail.lo) + &x);
     }
     tails.into_iter().rev().take(count).collect()
-}
-
-pub fn erfcinv(u: &Float) -> Interval {
-    let precision = u.prec();
-    if !(*u > 0 && *u < 2) {
-        return Interval::undefined(precision);
-    }
-    if *u == 1 {
-        return Interval::integer(precision, 0);
-    }
-    if *u > 1 {
-        // 2 − u is exact, by Sterbenz's lemma.
-        return -erfcinv(&Float::with_val(precision, 2 - u));
-    }
-    // Newton's method on ln erfc(y) = ln u. The left side is concave, so any start converges.
-    let guarded = precision + 32;
-    let target = Float::with_val(guarded, u.ln_ref());
-    let slope = erf_slope(guarded).lo;
-    let mut y = Float::with_val(guarded, rough_erfcinv(target.to_f64()));
-    let size = Size::of(&y).log2().max(0.0);
-    for _ in 0..32 {
-        let scaled = erfcx(&y).lo;
-        let excess = scaled.clone().ln() - y.clone().square() - &target;
-        let step = excess * scaled / &slope;
-        y += &step;
-        // The next step would be about the square of this one.
-        if Size::of(&step).pow(2) < Size::ONE >> f64::from(guarded) {
-            break;
-        }
-    }
-    let margin = real::power_of_two(size as i32 - precision as i32);
-    let root = Interval::new(guarded, &y - &margin, &y + &margin);
-    if erfc(&root.lo).lo >= *u && erfc(&root.hi).hi <= *u {
-        root.with_precision(precision)
-    } else {
-        Interval::undefined(precision)
-    }
-}
-
-/// A start for the y ≥ 0 that has ln erfc(y) = `logarithm`.
-fn rough_erfcinv(logarithm: f64) -> f64 {
-    let root_pi = std::f64::consts::PI.sqrt();
-    (0..6).fold((-logarithm).sqrt(), |y, _| {
-        let scaled = if y < 25.0 {
-            libm::erfc(y) * libm::exp(y * y)
-        } else {
-            1.0 / (root_pi * (y + 0.5 / (y + 1.0 / (y + 1.5 / y))))
-        };
-        y + (libm::log(scaled) - y * y - logarithm) * scaled * root_pi / 2.0
-    })
 }
 
 /// Whether `x` holds no pole of Γ, and is not so far below zero that [`lgamma_series`] would take

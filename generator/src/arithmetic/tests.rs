@@ -9,7 +9,7 @@ use crate::arithmetic::interval::Interval;
 use crate::arithmetic::oracle::{self, FUNCTIONS, PRECISION, oracle, real};
 use crate::arithmetic::polynomial::Polynomial;
 use crate::arithmetic::real::horner;
-use crate::arithmetic::{series, special};
+use crate::arithmetic::{normal, series};
 
 const BITS: u32 = 20;
 
@@ -60,6 +60,7 @@ fn is_defined(function: Function, x: &Interval) -> bool {
     match function {
         Tan => ends.map(|end| (end / &pi).round()).windows(2).all(|pair| pair[0] == pair[1]),
         Gamma | Lgamma => !(-99..=0).any(|pole| x.lo <= pole && x.hi >= pole),
+        NormalQuantileFromLn => x.hi < 0,
         _ => ends.into_iter().all(|end| !oracle(function)(end).is_nan()),
     }
 }
@@ -92,7 +93,7 @@ fn erfcinv_encloses_the_exact_result() {
     for _ in 0..200 {
         let small = Float::with_val(BITS, random.f64()) >> random.u32(..12);
         for u in [Float::with_val(BITS, 2 - &small), small].into_iter().filter(|u| *u < 2) {
-            let root = special::erfcinv(&u);
+            let root = normal::erfcinv(&u);
             // erfc falls, so this puts the root between the ends.
             let [above, below] = [root.lo, root.hi].map(|y| Float::with_val(200, y).erfc());
             assert!(above >= u && u >= below && above - below < 1e-4, "{u}");

@@ -1,6 +1,6 @@
 //! A guess at how long an expansion takes, so that a hopeless request can be given up.
 
-use crate::arithmetic::function::Function::{Erfcx, Gamma, Lgamma};
+use crate::arithmetic::function::Function::*;
 use crate::arithmetic::size::Size;
 use crate::expression::jet::MAX_MULTIPLIED;
 use crate::expression::{Expression, Operation};
@@ -10,9 +10,9 @@ impl Expression {
     pub fn cost(&self, terms: usize, precision: u32) -> f64 {
         let square = (terms * terms) as f64;
         let products = |operation: &Operation| match operation {
-            Operation::Call(Erfcx | Gamma | Lgamma, _) | Operation::Erfcinv(..) => {
-                4000.0 + square * (4.0 + terms as f64 / 6.0)
-            }
+            Operation::Call(Erfcx | Gamma | Lgamma | J0 | J1, _)
+            | Operation::Call(LnErfc | NormalLnSf | NormalHazard | NormalQuantileFromLn, _)
+            | Operation::Erfcinv(..) => 4000.0 + square * (4.0 + terms as f64 / 6.0),
             Operation::Power(_, n) if self.literal(*n).is_some_and(|n| *n.as_abs() < 64) => {
                 100.0 + square / 4.0
             }

@@ -123,6 +123,8 @@ impl<'a> Expansion<'a> {
                 self.tighten(a);
                 self.jets[a].abs()
             }
+            Operation::Max(a, b) => self.max(a, b),
+            Operation::If(test, a, b) => self.choose(test, a, b),
             Operation::Call(function, a) => {
                 self.tighten(a);
                 self.jets[a].map(|a, terms| function.of_series(a, terms))
@@ -145,11 +147,50 @@ impl<'a> Expansion<'a> {
     /// Applies the mean value theorem to each coefficient, from the highest down. This undoes most
     /// of the widening that comes from x appearing more than once.
     fn tighten(&mut self, position: usize) {
-        let Jet { at, over, .. } = &mut self.jets[position];
-        for k in (1..over.len().min(at.len())).rev() {
-            let enclosure = (&over[k] * &self.offsets).times(k) + &at[k - 1];
-            over[k - 1].intersect(&enclosure);
+        self.jets[position].tighten(&self.offsets);
+    }
+
+    fn max(&mut self, a: usize, b: usize) -> Jet {
+        self.tighten(a);
+        self.tighten(b);
+        let (a, b) = (&self.jets[a], &self.jets[b]);
+        let mut lead = a.zip(b, |a, b, _| series::add(a, &series::negate(b)));
+        lead.tighten(&self.offsets);
+        if lead.over[0].lo >= 0 {
+            a.clone()
+        } else if lead.over[0].hi <= 0 {
+            b.clone()
+        } else {
+            let greater = |a: &Interval, b: &Interval| {
+                Interval::new(a.precision(), a.lo.max_ref(&b.lo), a.hi.max_ref(&b.hi))
+            };
+            Jet { terms: 1, ..a.zip(b, |a, b, _| vec![greater(&a[0], &b[0])]) }
         }
+    }
+
+    /// A branch that is not taken need not be defined.
+    fn choose(&mut self, test: usize, a: usize, b: usize) -> Jet {
+        [test, a, b].into_iter().for_each(|position| self.tighten(position));
+        let [test, a, b] = [test, a, b].map(|position| &self.jets[position]);
+        let pick = |test: &Interval, a: &Interval, b: &Interval| match test {
+            _ if test.is_undefined() => test.clone(),
+            _ if test.hi < 0 => a.clone(),
+            _ if test.lo >= 0 => b.clone(),
+            _ => a.clone().hull(b),
+        };
+        let range = &test.over[0];
+        if !range.is_undefined() && (range.hi < 0 || range.lo >= 0) {
+            return if range.hi < 0 { a } else { b }.clone();
+        }
+        // A strictly monotone test that rises to zero at the origin takes `b` at that point alone.
+        let is_monotone = test.over.get(1).is_some_and(|slope| !slope.may_be_zero());
+        let only_touches = is_monotone && range.hi <= 0 && test.at[0].is_zero();
+        if only_touches && (a.at[0].clone() - &b.at[0]).is_zero() {
+            return a.clone();
+        }
+        let otherwise = if only_touches { &b.at[0] } else { &b.over[0] };
+        let at = vec![pick(&test.at[0], &a.at[0], &b.at[0])];
+        Jet { at, over: vec![pick(range, &a.over[0], otherwise)], terms: 1 }
     }
 
     /// Divides out any zeros at the origin that both sides are known to have.
@@ -176,6 +217,14 @@ impl<'a> Expansion<'a> {
 }
 
 impl Jet {
+    fn tighten(&mut self, offsets: &Interval) {
+        let Self { at, over, .. } = self;
+        for k in (1..over.len().min(at.len())).rev() {
+            let enclosure = (&over[k] * offsets).times(k) + &at[k - 1];
+            over[k - 1].intersect(&enclosure);
+        }
+    }
+
     fn map(&self, operation: impl Fn(&[Interval], usize) -> Series) -> Self {
         self.zip(self, |a, _, terms| operation(a, terms))
     }

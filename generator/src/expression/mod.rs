@@ -1,8 +1,10 @@
 //! An expression in x, as a list of operations that refer to earlier ones.
 
+mod branch;
 mod constant;
 mod cost;
 pub mod jet;
+pub mod names;
 pub mod parity;
 pub mod parser;
 mod polynomial;
@@ -31,13 +33,29 @@ pub enum Operation {
     Multiply(usize, usize),
     Divide(usize, usize),
     Power(usize, usize),
+    Max(usize, usize),
+    /// The second operand where the first is negative, and elsewhere the third.
+    If(usize, usize, usize),
     Call(Function, usize),
     /// erfcinv of the first operand, whose logarithm is the second.
     Erfcinv(usize, usize),
 }
 
+impl Operation {
+    pub fn operands(&self) -> Vec<usize> {
+        use Operation::*;
+        match *self {
+            X | Pi | Binary(_) | Decimal(_) => vec![],
+            Negate(a) | Abs(a) | Call(_, a) => vec![a],
+            Add(a, b) | Subtract(a, b) | Multiply(a, b) | Divide(a, b) => vec![a, b],
+            Power(a, b) | Max(a, b) | Erfcinv(a, b) => vec![a, b],
+            If(test, a, b) => vec![test, a, b],
+        }
+    }
+}
+
 /// The value is that of the last operation.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Expression {
     pub text: String,
     pub operations: Vec<Operation>,

@@ -4,64 +4,18 @@ use std::cmp::Ordering;
 
 use rug::{Float, float::Round};
 
-use crate::arithmetic::function::Function::{self, *};
+use crate::arithmetic::function::Function::{Exp, Log, Sqrt};
 use crate::error::{Error, ErrorKind, Result, fail};
+use crate::expression::names::{self, Meaning};
 use crate::expression::{Expression, Operation, typeset};
 
 const MAX_LENGTH: usize = 4096;
 const MAX_NESTING: usize = 100;
+const CONDITIONAL: &str = "write a conditional as if(x < 0, a, b), with one of < <= > >=";
 
-/// What a function's name stands for.
-#[derive(Clone, Copy)]
-enum Callee {
-    Smooth(Function),
-    PowerOf(f64),
-    Abs,
-    Erfinv,
-    Erfcinv,
-}
-
-const FUNCTIONS: [(&str, Callee); 31] = {
-    use Callee::*;
-    [
-        ("exp", Smooth(Exp)),
-        ("exp2", PowerOf(2.0)),
-        ("exp10", PowerOf(10.0)),
-        ("expm1", Smooth(Expm1)),
-        ("log", Smooth(Log)),
-        ("ln", Smooth(Log)),
-        ("log2", Smooth(Log2)),
-        ("log10", Smooth(Log10)),
-        ("log1p", Smooth(Log1p)),
-        ("sqrt", Smooth(Sqrt)),
-        ("cbrt", Smooth(Cbrt)),
-        ("abs", Abs),
-        ("sin", Smooth(Sin)),
-        ("cos", Smooth(Cos)),
-        ("tan", Smooth(Tan)),
-        ("asin", Smooth(Asin)),
-        ("acos", Smooth(Acos)),
-        ("atan", Smooth(Atan)),
-        ("sinh", Smooth(Sinh)),
-        ("cosh", Smooth(Cosh)),
-        ("tanh", Smooth(Tanh)),
-        ("asinh", Smooth(Asinh)),
-        ("acosh", Smooth(Acosh)),
-        ("atanh", Smooth(Atanh)),
-        ("erf", Smooth(Erf)),
-        ("erfc", Smooth(Erfc)),
-        ("erfcx", Smooth(Erfcx)),
-        ("erfinv", Erfinv),
-        ("erfcinv", Erfcinv),
-        ("gamma", Smooth(Gamma)),
-        ("lgamma", Smooth(Lgamma)),
-    ]
-};
-
-/// Whether the language already gives this name a meaning.
+/// Whether the language already gives this name a value.
 pub fn is_reserved(name: &str) -> bool {
-    let names = FUNCTIONS.iter().map(|(name, _)| *name);
-    (names.chain(["x", "pi", "e"])).any(|known| known.eq_ignore_ascii_case(name))
+    ["x", "pi", "e"].iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// Parses a function of x.
@@ -99,6 +53,7 @@ fn parse(text: &str, has_variable: bool, names: &[(&str, f64)]) -> Result<Expres
         rest: &plain,
         has_variable,
         names,
+        arguments: Vec::new(),
         nesting: 0,
         output: Expression { text, operations: Vec::new() },
     };
@@ -111,6 +66,7 @@ fn parse(text: &str, has_variable: bool, names: &[(&str, f64)]) -> Result<Expres
     match parser.rest.chars().next() {
         None => Ok(parser.output),
         Some(')') => Err(parser.error("this `)` closes nothing")),
+        Some('<' | '>' | '≤' | '≥' | '?') => Err(parser.error(CONDITIONAL)),
         Some(_) => Err(parser.error("expected one of + - * / ^ (write a product with *)")),
     }
 }
@@ -120,6 +76,8 @@ struct Parser<'a> {
     rest: &'a str,
     has_variable: bool,
     names: &'a [(&'a str, f64)],
+    /// The positions of `a` and `b`, while a function's formula is read.
+    arguments: Vec<usize>,
     nesting: usize,
     output: Expression,
 }
@@ -237,12 +195,14 @@ impl<'a> Parser<'a> {
     }
 
     fn parenthesised(&mut self) -> Result<usize> {
-        if !self.eat("(") {
-            return Err(self.error("expected `(` after a function's name"));
-        }
+        self.eat("(");
+        self.sum_before(")")
+    }
+
+    fn sum_before(&mut self, token: &str) -> Result<usize> {
         let inner = self.sum()?;
-        if !self.eat(")") {
-            return Err(self.error("expected `)` or one of + - * / ^"));
+        if !self.eat(token) {
+            return Err(self.error(&format!("expected `{token}` or one of + - * / ^")));
         }
         Ok(inner)
     }
@@ -281,12 +241,17 @@ impl<'a> Parser<'a> {
     fn name(&mut self) -> Result<usize> {
         let name = leading(self.rest, |c| c.is_ascii_alphanumeric() || c == '_');
         let is = |known: &str| known.eq_ignore_ascii_case(name);
-        if let Some((_, callee)) = FUNCTIONS.iter().find(|(known, _)| is(known)) {
+        let named = self.names.iter().find(|(known, _)| is(known));
+        let is_called = self.rest[name.len()..].trim_start().starts_with('(');
+        if let Some(meaning) = names::meaning(name).filter(|_| is_called || named.is_none()) {
             self.advance(name.len());
-            let argument = self.parenthesised()?;
-            return Ok(self.call(*callee, argument));
+            return self.call(meaning);
         }
-        let position = if let Some((_, value)) = self.names.iter().find(|(known, _)| is(known)) {
+        let position = if let Some((_, &at)) =
+            ["a", "b"].iter().zip(&self.arguments).find(|(known, _)| is(known))
+        {
+            at
+        } else if let Some((_, value)) = named {
             self.output.push_number(*value)
         } else if is("pi") {
             self.output.push(Operation::Pi)
@@ -298,26 +263,61 @@ impl<'a> Parser<'a> {
         } else if is("x") {
             return Err(self.error("x has no value here; write a constant"));
         } else {
-            let functions = FUNCTIONS.map(|(name, _)| name).join(" ");
+            let functions = names::function_names().join(" ");
             return Err(self.error(&format!("unknown name `{name}` (known: x pi e {functions})")));
         };
         self.advance(name.len());
         Ok(position)
     }
 
-    fn call(&mut self, callee: Callee, argument: usize) -> usize {
-        let operation = match callee {
-            Callee::Smooth(function) => Operation::Call(function, argument),
-            Callee::PowerOf(base) => Operation::Power(self.output.push_number(base), argument),
-            Callee::Abs => Operation::Abs(argument),
-            Callee::Erfcinv => Operation::Erfcinv(argument, self.logarithm(argument)),
-            Callee::Erfinv => {
-                let one = self.output.push_number(1.0);
-                let complement = self.output.push(Operation::Subtract(one, argument));
-                return self.call(Callee::Erfcinv, complement);
+    /// The arguments of a function, in their parentheses.
+    fn call(&mut self, meaning: Meaning) -> Result<usize> {
+        if !self.eat("(") {
+            return Err(self.error("expected `(` after a function's name"));
+        }
+        let operation = match meaning {
+            Meaning::Smooth(function) => Operation::Call(function, self.sum_before(")")?),
+            Meaning::Abs => Operation::Abs(self.sum_before(")")?),
+            Meaning::Max => Operation::Max(self.sum_before(",")?, self.sum_before(")")?),
+            Meaning::If => self.conditional()?,
+            Meaning::Erfcinv => {
+                let argument = self.sum_before(")")?;
+                Operation::Erfcinv(argument, self.logarithm(argument))
             }
+            Meaning::Formula(text) => return self.formula(text, &[")"]),
+            Meaning::Formula2(text) => return self.formula(text, &[",", ")"]),
         };
-        self.output.push(operation)
+        Ok(self.output.push(operation))
+    }
+
+    /// Reads an argument before each of `ends`, and then `text` in terms of them.
+    fn formula(&mut self, text: &'static str, ends: &[&str]) -> Result<usize> {
+        let arguments = ends.iter().map(|end| self.sum_before(end)).collect::<Result<_>>()?;
+        let output = std::mem::take(&mut self.output);
+        let mut inner =
+            Parser { rest: text, has_variable: false, names: &[], arguments, nesting: 0, output };
+        let position = inner.sum();
+        self.output = inner.output;
+        position
+    }
+
+    /// What follows `if(`.
+    fn conditional(&mut self) -> Result<Operation> {
+        let left = self.sum()?;
+        let Some(relation) = ["<=", "≤", ">=", "≥", "<", ">"].into_iter().find(|r| self.eat(r))
+        else {
+            return Err(self.error(CONDITIONAL));
+        };
+        let right = self.sum_before(",")?;
+        let (then, otherwise) = (self.sum_before(",")?, self.sum_before(")")?);
+        let test = self.output.push(match relation {
+            "<" | ">=" | "≥" => Operation::Subtract(left, right),
+            _ => Operation::Subtract(right, left),
+        });
+        Ok(match relation {
+            "<" | ">" => Operation::If(test, then, otherwise),
+            _ => Operation::If(test, otherwise, then),
+        })
     }
 
     /// The logarithm of an operand, taken without a round trip if that is an exponential.

@@ -50,6 +50,8 @@ pub struct Expander {
     precision: u32,
     /// The effort so far, in the units of [`Expression::cost`].
     pub work: f64,
+    /// Whether the span is so narrow that one constant may cover both sides of a jump.
+    pub spans_jumps: bool,
 }
 
 impl Expander {
@@ -64,6 +66,7 @@ impl Expander {
             most_terms: terms.max((0.7 * bits) as usize).min(MAX_TERMS),
             precision: real::precision(bits + GUARD_BITS),
             work: 0.0,
+            spans_jumps: false,
         }
     }
 
@@ -115,7 +118,9 @@ impl Expander {
             }
             if !range.is_finite() || (role == Role::Divisor && range.may_be_zero()) {
                 return Err(Misfit::Singular);
-            } else if range.width_size() <= allowance(std::slice::from_ref(range)) {
+            } else if range.width_size() <= allowance(std::slice::from_ref(range))
+                || (self.spans_jumps && expression.may_jump(site.span))
+            {
                 return Ok(taylor.enclosure(0));
             } else if jet.terms == 1 {
                 return Err(Misfit::NotSmooth);

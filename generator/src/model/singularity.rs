@@ -145,7 +145,8 @@ impl Suspect<'_> {
     fn examine(self, place: &Interval, is_narrowest: bool) -> Result<(), Obstacle> {
         let point = real::simplest(&place.lo, &place.hi);
         self.ways_to(&point).try_for_each(|[_, near, nearest]| {
-            let growth = Growth::new(self.expression, [&near, &nearest], f64::from(STRIDE));
+            let branch = self.expression.as_at(&nearest);
+            let growth = Growth::new(&branch, [&near, &nearest], f64::from(STRIDE));
             self.judge(&point, growth.limit(place, is_narrowest))
         })
     }
@@ -170,7 +171,7 @@ impl Suspect<'_> {
 
 /// Refuses an expression if the first part to lose its value at `x` does so by leaving MPFR's range.
 pub fn check_range(expression: &Expression, x: &Float) -> Result<(), Error> {
-    let parts = expression.parts(&Interval::point(x.prec(), x), MAX_PRECISION / 4);
+    let parts = expression.as_at(x).parts(&Interval::point(x.prec(), x), MAX_PRECISION / 4);
     let mut defined = parts.iter().take_while(|y| !y.is_undefined());
     if let Some(exponent) = defined.find_map(Interval::out_of_range) {
         fail!(

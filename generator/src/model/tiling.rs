@@ -22,6 +22,8 @@ const MAX_DEPTH: u32 = 4000;
 const MAX_WORK: f64 = 1e8;
 /// A span around a limit is bridged by samples only after this many halvings.
 const BRIDGE_DEPTH: u32 = 32;
+/// A jump is covered by a constant after this many halvings.
+const JUMP_DEPTH: u32 = 96;
 /// The bits to which a weight is followed, which are more than an error is stated to.
 const WEIGHT_BITS: f64 = 30.0;
 /// Next to a zero such as that of sqrt(x), no span is short enough for a close relative fit of a
@@ -123,6 +125,7 @@ impl Builder<'_> {
 
     /// The cell for this span, unless it has to be split.
     fn cell(&mut self, span: &Interval, depth: u32) -> Result<Option<Cell>, Obstacle> {
+        self.expander.spans_jumps = depth > JUMP_DEPTH;
         let middle = Site::new(span, span.near(0.5, 0.004));
         let mut cell = self.expand_cell(&middle, Some(&middle));
         if cell.as_ref().is_err_and(|misfit| *misfit != Misfit::TooWide) {

@@ -37,17 +37,22 @@ Examples:
   erfc-gen kernel 'x/expm1(x)' --domain=-8,8 --name bernoulli -o bernoulli.rs
   erfc-gen kernel 'tanh(x)' --domain=-10,10 --name tanh --type f32 --outside clamp -o tanh.rs";
 
-const LANGUAGE: &str = "\
-Expressions have + - * / ^, x, pi, e, numbers such as 1.5e-3 and 0x1.8p-3, and these functions:
-  exp exp2 exp10 expm1 log log2 log10 log1p sqrt cbrt abs gamma lgamma
-  sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf erfc erfcx erfinv erfcinv";
+fn language() -> String {
+    let names = erfc_generator::function_names();
+    let lines = Vec::from_iter(names.chunks(8).map(|line| line.join(" ")));
+    format!(
+        "Expressions have + - * / ^, x, pi, e, numbers such as 1.5e-3 and 0x1.8p-3,\n\
+         conditionals such as if(x < 0, a, b), and these functions:\n  {}",
+        lines.join("\n  ")
+    )
+}
 
 /// Fits minimax polynomials with machine coefficients, and proves their error.
 #[derive(Parser)]
 #[command(name = "erfc-gen", version, before_help = EXAMPLES)]
 enum Command {
     /// Fit an expression or a spec file
-    #[command(before_help = EXAMPLES, after_help = LANGUAGE)]
+    #[command(before_help = EXAMPLES, after_help = language())]
     Fit {
         #[command(flatten)]
         request: Box<fit::Request>,
@@ -55,7 +60,7 @@ enum Command {
         output: Output,
     },
     /// Bound the error of coefficients that you have, or of a saved table
-    #[command(before_help = CHECK_EXAMPLES, after_help = LANGUAGE)]
+    #[command(before_help = CHECK_EXAMPLES, after_help = language())]
     Check {
         #[command(flatten)]
         request: Box<check::Request>,
@@ -63,7 +68,7 @@ enum Command {
         output: Output,
     },
     /// Write a Rust module with the fastest SIMD kernel that is proved within your limits
-    #[command(before_help = KERNEL_EXAMPLES, after_help = LANGUAGE)]
+    #[command(before_help = KERNEL_EXAMPLES, after_help = language())]
     Kernel(kernel::Request),
     /// Write out a table that `fit --json` saved, with its errors proved afresh
     #[command(before_help = "Example:\n  erfc-gen emit table.json --emit c -o table.c")]
