@@ -3,6 +3,7 @@
 use fearless_simd::{Simd, SimdFloat};
 
 use crate::engine::{self, Kernel};
+use crate::kernels::{erfc::Erfc, gaussian::Gaussian};
 
 /// `f32` or `f64`. No other type can implement it.
 ///
@@ -62,10 +63,56 @@ macro_rules! float {
 float!(f32, 0);
 float!(f64, 1);
 
-/// Defines each function, and the modules `slice` and `simd` with its other forms.
-/// The string is the path by which examples reach them, and the block adds to `simd`.
+/// erfc(x) and exp(−x²) of each lane, as a screened potential and its force need them.
+///
+/// - The first has the bits of [`erfc`](crate::erfc()).
+/// - The second is under 1 ULP on the whole line, subnormal results included, since x² is never
+///   rounded. ±0 gives 1, ±∞ gives +0, and NaN gives NaN.
+#[inline(always)]
+#[must_use]
+pub fn erfc_and_gaussian<S: Simd, V: SimdFloat<S, Element: Float>>(vector: V) -> (V, V) {
+    (V::Element::pick_simd::<Erfc, S, V>(vector), V::Element::pick_simd::<Gaussian, S, V>(vector))
+}
+
+/// Defines each function of `functions.rs`. The first group is the crate's top, and the others are modules.
+macro_rules! functions {
+    (erfc_runtime with_simd $top:tt $($(#[$doc:meta])* $module:ident $simd:ident $group:tt)*) => {
+        forms!("erfc_runtime", $top);
+        with_simd! {
+            $top
+            #![doc = ""]
+            #![doc = include_str!("simd.md")]
+
+            pub use crate::forms::erfc_and_gaussian;
+        }
+        $(
+            $(#[$doc])*
+            pub mod $module {
+                forms!(concat!("erfc_runtime::", stringify!($module)), $group);
+                $simd!($group);
+            }
+        )*
+
+        /// Each function's path, and its chain of kernels on any lanes of either type.
+        #[cfg(feature = "_trace")]
+        #[doc(hidden)]
+        #[allow(clippy::type_complexity, reason = "it is a plain list")]
+        pub fn all_chains<S, D>() -> impl Iterator<Item = (&'static str, fn(S) -> S, fn(D) -> D)>
+        where
+            S: engine::Lanes<Real = f32>,
+            D: engine::Lanes<Real = f64>,
+        {
+            chains()$(.chain($module::chains()))*
+        }
+    };
+}
+
+/// Defines a group's functions, and its module `slice`. Examples reach them by `$path`.
 macro_rules! forms {
-    ($path:literal { $($simd:tt)* } $($(#[$doc:meta])* $name:ident, $in_place:ident: $kernel:ty;)*) => {
+    ($path:expr, {$(
+        $(#[$doc:meta])*
+        $name:ident, $in_place:ident: $kernel:ty, reads [$($table:ident),*], f64 $double:literal, f32 $single:literal;
+    )*}) => {
         mod compiled {$(
             pub(super) mod $name {
                 use crate::{engine, kernels::*};
@@ -94,6 +141,15 @@ macro_rules! forms {
 
         $(
             $(#[$doc])*
+            ///
+            /// # Error and size
+            ///
+            #[doc = concat!("The error is proved to be under ", $double, " ULP for `f64` and ", $single, " ULP for `f32`,")]
+            /// subnormal arguments and results included.
+            ///
+            /// | table | bytes for `f64` | bytes for `f32` |
+            /// |---|--:|--:|
+            $(#[doc = sizes!($table)])*
             #[inline]
             #[must_use]
             pub fn $name<T: $crate::Float>(x: T) -> T {
@@ -101,11 +157,9 @@ macro_rules! forms {
             }
         )*
 
-        /// Each function's path, and its chain of kernels on any lanes of either type.
         #[cfg(feature = "_trace")]
-        #[doc(hidden)]
         #[allow(clippy::type_complexity, reason = "it is a plain list")]
-        pub fn chains<S, D>() -> impl Iterator<Item = (&'static str, fn(S) -> S, fn(D) -> D)>
+        pub(crate) fn chains<S, D>() -> impl Iterator<Item = (&'static str, fn(S) -> S, fn(D) -> D)>
         where
             S: $crate::engine::Lanes<Real = f32>,
             D: $crate::engine::Lanes<Real = f64>,
@@ -153,12 +207,17 @@ macro_rules! forms {
                 $crate::engine::in_place_by(values, super::$name, T::pick_slice((slice_f32, slice_f64)));
             }
         )*}
+    };
+}
 
+/// Defines a group's module `simd`, which starts with `$more`.
+macro_rules! with_simd {
+    ({$($(#[$doc:meta])* $name:ident, $in_place:ident: $kernel:ty, reads $tables:tt, f64 $double:literal, f32 $single:literal;)*} $($more:tt)*) => {
         /// The same functions in registers, for code that is already vectorised.
         ///
         /// Each lane has the same bits as the scalar function gives.
         pub mod simd {
-            $($simd)*
+            $($more)*
 
             use fearless_simd::{Simd, SimdFloat};
 
@@ -176,4 +235,7 @@ macro_rules! forms {
     };
 }
 
-pub(crate) use forms;
+#[allow(unused_macros, reason = "a group chooses this or `with_simd`")]
+macro_rules! without_simd {
+    ($group:tt) => {};
+}

@@ -30,7 +30,7 @@ fn check<T: Real>(
     scalar: fn(T) -> T,
     slice: fn(&[T], &mut [T]),
     in_place: fn(&mut [T]),
-    in_registers: fn(Level, &mut [T]),
+    in_registers: Option<fn(Level, &mut [T])>,
 ) {
     let arguments = arguments::<T>();
     at_each_level(|level| {
@@ -45,54 +45,53 @@ fn check<T: Real>(
                 assert!(patterns(&results) == expected[start..][..length], "{length} at {level:?}");
             }
         }
-        let mut values = arguments.clone();
-        in_registers(level, &mut values);
-        assert!(patterns(&values) == expected, "in registers at {level:?}");
+        if let Some(in_registers) = in_registers {
+            let mut values = arguments.clone();
+            in_registers(level, &mut values);
+            assert!(patterns(&values) == expected, "in registers at {level:?}");
+        }
     });
 }
 
-macro_rules! check {
-    ($($module:ident)::+, $name:ident, $in_place:ident, $float:ident, $vector:ident) => {{
+macro_rules! with_simd {
+    ($module:ident, $name:ident, $float:ident, $vector:ident) => {{
         #[inline(always)]
         fn in_registers<S: Simd>(simd: S, values: &mut [$float]) {
             for part in values.chunks_exact_mut(S::$vector::LEN) {
-                $($module)::+::simd::$name(S::$vector::from_slice(simd, part)).store_slice(part);
+                $module::simd::$name(S::$vector::from_slice(simd, part)).store_slice(part);
             }
         }
-        check(
-            $($module)::+::$name,
-            $($module)::+::slice::$name,
-            $($module)::+::slice::$in_place,
-            |level, values| dispatch!(level, simd => in_registers(simd, values)),
-        );
+        Some(|level, values| dispatch!(level, simd => in_registers(simd, values)))
     }};
 }
 
-macro_rules! tests {
-    ($($test:ident: $($module:ident)::+, $name:ident, $in_place:ident;)*) => {
-        mod all_four_forms_give_the_same_bits {
-            use super::*;
-            $(
-                #[test]
-                fn $test() {
-                    check!($($module)::+, $name, $in_place, f32, f32s);
-                    check!($($module)::+, $name, $in_place, f64, f64s);
-                }
-            )*
-        }
+#[allow(unused_macros, reason = "a group chooses this or `with_simd`")]
+macro_rules! without_simd {
+    ($($any:tt)*) => {
+        None
     };
 }
 
-tests! {
-    erfc: erfc_runtime, erfc, erfc_in_place;
-    compact_erfc: erfc_runtime::compact, erfc, erfc_in_place;
-    erfcx: erfc_runtime, erfcx, erfcx_in_place;
-    erf: erfc_runtime, erf, erf_in_place;
-    ln_erfc: erfc_runtime, ln_erfc, ln_erfc_in_place;
-    erf_inv: erfc_runtime, erf_inv, erf_inv_in_place;
-    erfc_inv: erfc_runtime, erfc_inv, erfc_inv_in_place;
-    normal_cdf: erfc_runtime, normal_cdf, normal_cdf_in_place;
-    normal_sf: erfc_runtime, normal_sf, normal_sf_in_place;
-    normal_ln_cdf: erfc_runtime, normal_ln_cdf, normal_ln_cdf_in_place;
-    normal_quantile: erfc_runtime, normal_quantile, normal_quantile_in_place;
+macro_rules! functions {
+    ($($(#[$about:meta])* $module:ident $simd:ident {$(
+        $(#[$doc:meta])*
+        $name:ident, $in_place:ident: $kernel:ty, reads $tables:tt, f64 $double:literal, f32 $single:literal;
+    )*})*) => {
+        mod all_forms_give_the_same_bits {$(
+            mod $module {$(
+                #[test]
+                fn $name() {
+                    #[allow(unused_imports, reason = "only the crate's top is no module of it")]
+                    use ::erfc_runtime::*;
+                    use crate::*;
+
+                    use $module::{$name as scalar, slice};
+                    check::<f32>(scalar, slice::$name, slice::$in_place, $simd!($module, $name, f32, f32s));
+                    check::<f64>(scalar, slice::$name, slice::$in_place, $simd!($module, $name, f64, f64s));
+                }
+            )*}
+        )*}
+    };
 }
+
+include!("../src/functions.rs");

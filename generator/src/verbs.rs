@@ -5,8 +5,9 @@ use indicatif::ProgressBar;
 use crate::emit::kernel::Kernel;
 use crate::emit::template::{C_TEMPLATE, RUST_TEMPLATE};
 use crate::error::Result;
+use crate::expression::parser;
 use crate::kernel::search;
-use crate::options::Language;
+use crate::options::{FloatType, Language};
 use crate::table::Table;
 use crate::table::check::Powers;
 use crate::table::coefficients::Coefficients;
@@ -55,6 +56,18 @@ impl Spec {
         let (name, limits) = (self.kernel_name()?, self.kernel_limits()?);
         let subject = self.kernel_subject()?;
         Kernel::new(&name, &subject, limits, &search::find(&subject, limits, progress)?)
+    }
+}
+
+impl FloatType {
+    /// The number of this type that is nearest to an expression without x.
+    ///
+    /// ```
+    /// assert_eq!(erfc_generator::FloatType::F64.value_of("log(2)")?, std::f64::consts::LN_2);
+    /// # Ok::<(), erfc_generator::Error>(())
+    /// ```
+    pub fn value_of(self, expression: &str) -> Result<f64> {
+        self.evaluate(&parser::constant(expression, &[])?, self.bits())
     }
 }
 

@@ -70,44 +70,28 @@ impl<T: Real> Function<T> {
         is_steady && self.max_ulp <= 1.0
     }
 
+    /// A function's line has its value by MPFR, its formula for the proof, its usual arguments, its
+    /// range and its direction. The formulas below zero and above differ where one would underflow or cancel.
+    #[rustfmt::skip]
     fn new(forms: Forms<T>) -> Self {
         const INF: f64 = f64::INFINITY;
         const BODY: (f64, f64) = (-6.0, 6.0);
-        let stated = erfc_runtime::testing::MAX_ULP.iter().find(|(name, _)| *name == forms.name);
-        let max_ulp = stated.expect("errors.rs has a line for it").1[usize::from(T::NAME == "f64")];
-        let (exact, usual, range, rises): (Exact, _, _, _) = match forms.name {
-            "erfc" => (exact::erfc, BODY, (0.0, 2.0), false),
-            "compact::erfc" => (exact::erfc, BODY, (0.0, 2.0), false),
-            "erfcx" => (exact::erfcx, (0.0, 27.0), (0.0, INF), false),
-            "erf" => (exact::erf, BODY, (-1.0, 1.0), true),
-            "ln_erfc" => (exact::ln_erfc, BODY, (-INF, 0.7), false),
-            "erf_inv" => (exact::erf_inv, (-1.0, 1.0), (-INF, INF), true),
-            "erfc_inv" => (exact::erfc_inv, (0.0, 2.0), (-INF, INF), false),
-            "normal_cdf" => (exact::normal_cdf, BODY, (0.0, 1.0), true),
-            "normal_sf" => (|x| exact::normal_cdf(&x.as_neg()), BODY, (0.0, 1.0), false),
-            "normal_ln_cdf" => (exact::normal_ln_cdf, BODY, (-INF, 0.0), true),
-            "normal_quantile" => (exact::normal_quantile, (0.0, 1.0), (-INF, INF), true),
+        let on = |lo, hi, formula| TrueFunction { formulas: [formula; 2], domain: [lo, hi] };
+        let line = |formula| on(-INF, INF, formula);
+        let halves = |below, above| TrueFunction { formulas: [below, above], domain: [-INF, INF] };
+        let (exact, truth, usual, range, rises): (Exact, _, _, _, _) = match forms.name {
+            "erfc" | "compact::erfc" => (exact::erfc, line("erfc(x)"), BODY, (0.0, 2.0), false),
+            "erfcx" => (exact::erfcx, line("erfcx(x)"), (0.0, 27.0), (0.0, INF), false),
+            "erf" => (exact::erf, line("erf(x)"), BODY, (-1.0, 1.0), true),
+            "ln_erfc" => (exact::ln_erfc, halves("log(erfc(x))", "log(erfcx(x))-x^2"), BODY, (-INF, 0.7), false),
+            "erf_inv" => (exact::erf_inv, on(-1.0, 1.0, "erfinv(x)"), (-1.0, 1.0), (-INF, INF), true),
+            "erfc_inv" => (exact::erfc_inv, on(0.0, 2.0, "erfcinv(x)"), (0.0, 2.0), (-INF, INF), false),
+            "normal_cdf" => (exact::normal_cdf, line("erfc(-x/sqrt(2))/2"), BODY, (0.0, 1.0), true),
+            "normal_sf" => (|x| exact::normal_cdf(&x.as_neg()), line("erfc(x/sqrt(2))/2"), BODY, (0.0, 1.0), false),
+            "normal_ln_cdf" => (exact::normal_ln_cdf, halves("log(erfcx(-x/sqrt(2))/2)-x^2/2", "log1p(-erfc(x/sqrt(2))/2)"), BODY, (-INF, 0.0), true),
+            "normal_quantile" => (exact::normal_quantile, on(0.0, 1.0, "-sqrt(2)*erfcinv(2*x)"), (0.0, 1.0), (-INF, INF), true),
             name => unreachable!("{name} needs a line here"),
         };
-        Self { forms, exact, truth: truth(forms.name), max_ulp, usual, range, rises }
+        Self { forms, exact, truth, max_ulp: forms.max_ulp, usual, range, rises }
     }
-}
-
-/// The formulas below zero and above differ where one form would underflow or cancel.
-fn truth(name: &str) -> TrueFunction {
-    const LINE: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
-    let (formulas, domain) = match name {
-        "erfc" | "compact::erfc" => (["erfc(x)"; 2], LINE),
-        "erfcx" => (["erfcx(x)"; 2], LINE),
-        "erf" => (["erf(x)"; 2], LINE),
-        "ln_erfc" => (["log(erfc(x))", "log(erfcx(x))-x^2"], LINE),
-        "erf_inv" => (["erfinv(x)"; 2], [-1.0, 1.0]),
-        "erfc_inv" => (["erfcinv(x)"; 2], [0.0, 2.0]),
-        "normal_cdf" => (["erfc(-x/sqrt(2))/2"; 2], LINE),
-        "normal_sf" => (["erfc(x/sqrt(2))/2"; 2], LINE),
-        "normal_ln_cdf" => (["log(erfcx(-x/sqrt(2))/2)-x^2/2", "log1p(-erfc(x/sqrt(2))/2)"], LINE),
-        "normal_quantile" => (["-sqrt(2)*erfcinv(2*x)"; 2], [0.0, 1.0]),
-        name => unreachable!("{name} needs a line here"),
-    };
-    TrueFunction { formulas, domain }
 }

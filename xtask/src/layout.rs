@@ -7,6 +7,11 @@ use erfc_generator::{ConstantTerm, FloatType, Partition, Table};
 pub const MAX_DEGREE: u32 = 30;
 const MAX_ROWS: usize = 1 << 16;
 
+/// A table's name without its type.
+pub fn stem(name: &str) -> &str {
+    name.strip_suffix("_f32").or(name.strip_suffix("_f64")).unwrap_or(name)
+}
+
 /// The N of an expression that starts `2^N*`. The kernel divides by it again.
 pub fn lift(table: &Table) -> i32 {
     let expression = table.expression.as_deref().unwrap_or_default().replace(' ', "");

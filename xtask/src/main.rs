@@ -1,11 +1,13 @@
 //! The maintainer's commands.
 
+mod assumptions;
 mod builds;
 mod design;
+mod functions;
+mod index;
 mod layout;
 mod package;
 mod proofs;
-mod readers;
 mod regen;
 mod sweep;
 mod tables;

@@ -9,8 +9,8 @@ use anyhow::{Context, Result, ensure};
 use erfc_generator::FloatType;
 use serde::Deserialize;
 
-use crate::design::stated::Stated;
-use crate::readers;
+use crate::functions::{self, List};
+use crate::index;
 use crate::tables::{self, Built, File};
 
 /// A digest of each table that has been through the proof. It outlives the generated files, so
@@ -63,16 +63,17 @@ pub fn check_stated_errors(built: &[Built]) -> Result<()> {
         if names.is_empty() {
             continue;
         }
-        let stated = Stated::open(float)?;
+        let list = List::open()?;
         for proved in prove(built, &names, float)? {
-            let (function, limit) = (&proved.function, stated.get(&proved.function)?);
+            let (function, limit) = (&proved.function, list.error(&proved.function, float)?);
             ensure!(
                 proved.bound() < limit,
                 "with the new {}, {float} {function} is proved only to {:.3} ULP, and is stated to be \
                  under {limit}, so nothing was written. Make the spec finer, or raise the error in \
-                 erfc-runtime/src/errors.rs",
+                 {}",
                 names.join(" and "),
-                proved.bound()
+                proved.bound(),
+                functions::PATH
             );
         }
     }
@@ -92,6 +93,8 @@ pub fn prove(built: &[Built], names: &[&str], float: FloatType) -> Result<Vec<Pr
     for Built { table, rust } in built {
         fs::write(folder.join(tables::GENERATED).join(format!("{}.rs", table.name)), rust)?;
     }
+    let (path, text) = index::file()?;
+    fs::write(folder.join(path), text)?;
 
     // Only the prover has to be fast. Unoptimised, the copy builds quickly and displaces no other build.
     let settings = [
@@ -100,17 +103,14 @@ pub fn prove(built: &[Built], names: &[&str], float: FloatType) -> Result<Vec<Pr
         "profile.release.package.erfc-runtime.debug-assertions = true".into(),
         "profile.release.package.erfc-harness.opt-level = 0".into(),
     ];
-    // A table without rows has no list of readers, so every function is proved.
-    let readers = names.iter().map(|name| Some(readers::of(name)?.functions));
-    let functions = match readers.collect::<Option<Vec<_>>>() {
-        Some(lists) => lists.concat().into_iter().map(Some).collect(),
-        None => BTreeSet::from([None]),
-    };
+    let list = List::open()?;
+    let readers = names.iter().flat_map(|name| list.readers(name).functions);
+    let functions = BTreeSet::from_iter(readers.map(|function| function.name));
     let mut all = Vec::new();
     for function in functions {
         let mut command = crate::harness_with("prove", &settings);
         command
-            .args(function)
+            .arg(function)
             .args(["--type", &float.to_string(), "--any-bound", "--json"])
             .arg(&json);
         let status =

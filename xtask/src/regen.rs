@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::design::adopt;
 use crate::tables::{self, Built, File, GENERATED, SPECS};
-use crate::{proofs, readers};
+use crate::{assumptions, index, proofs};
 
 /// Fits the specs in coeffs/, proves the functions whose tables change, and writes the JSON and the runtime's Rust
 #[derive(clap::Args)]
@@ -40,7 +40,7 @@ pub fn run(options: &Options) -> Result<()> {
         proofs::check_stated_errors(&built)?;
     }
     files.extend(built.iter().flat_map(Built::files));
-    files.push(proofs::ledger_with(&built));
+    files.extend([index::file()?, proofs::ledger_with(&built)]);
     files.retain(|(path, text)| tables::read(path).ok().as_ref() != Some(text));
 
     if options.check {
@@ -86,7 +86,7 @@ fn check_hand_overs(built: &[Built]) -> Result<()> {
         None => Table::from_json(&tables::read(&tables::json_path(name)).ok()?).ok(),
     };
     for Built { table, .. } in built {
-        readers::check_hand_overs(table, find).context("nothing was written")?;
+        assumptions::check_hand_overs(table, find).context("nothing was written")?;
     }
     Ok(())
 }
@@ -114,7 +114,8 @@ fn summarise(built: &[Built], stale: &[File]) {
 }
 
 fn check_for_orphans() -> Result<()> {
-    let specs = tables::names(None)?;
+    let mut specs = tables::names(None)?;
+    specs.push(index::STEM.into());
     for (folder, extension) in [(SPECS, ".json"), (GENERATED, ".rs")] {
         for stem in tables::stems(folder, extension)? {
             let path = Path::new(folder).join(format!("{stem}{extension}"));

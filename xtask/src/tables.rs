@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use erfc_generator::{Spec, Table};
 
-use crate::{layout, readers};
+use crate::{assumptions, layout};
 
 pub const SPECS: &str = "coeffs";
 pub const GENERATED: &str = "erfc-runtime/src/generated";
@@ -30,7 +30,7 @@ impl Built {
             "no proof of the error was found, and the runtime ships only proved tables"
         );
         layout::check(&table)?;
-        readers::check(&table)?;
+        assumptions::check(&table)?;
         let template = read(Path::new("templates/runtime.rs.tera"))?;
         let rust =
             table.render(&format!("{{% set lift = {} %}}{template}", layout::lift(&table)))?;
@@ -71,6 +71,12 @@ pub fn read(path: &Path) -> Result<String> {
     let text = fs::read_to_string(crate::root().join(path))
         .with_context(|| format!("cannot read {}", path.display()))?;
     Ok(text.replace("\r\n", "\n"))
+}
+
+/// Runs a file of `templates/`.
+pub fn render(template: &str, context: &serde_json::Value) -> Result<String> {
+    let template = read(&Path::new("templates").join(template))?;
+    Ok(tera::Tera::one_off(&template, &tera::Context::from_serialize(context)?, false)?)
 }
 
 /// The stems, in order, of a folder's files with this extension.

@@ -4,12 +4,16 @@ pub mod request;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
-use erfc_runtime::Float;
+use erfc_runtime::*;
 
 /// The public forms of one function, called as a dependent crate calls them.
 #[derive(Clone, Copy)]
 pub struct Forms<T> {
     pub name: &'static str,
+    /// The documentation promises an error below this, in ULP.
+    pub max_ulp: f64,
+    /// The specs that it is stated to read, without their type.
+    pub tables: &'static [&'static str],
     /// A loop of scalar calls.
     pub scalar: fn(&[T], &mut [T]),
     /// One scalar call.
@@ -26,31 +30,24 @@ pub fn each<T: Copy>(input: &[T], output: &mut [T], function: impl Fn(T) -> T) {
     }
 }
 
-macro_rules! forms {
-    ($($module:ident)? / $name:ident, $in_place:ident) => {
-        Forms {
-            name: concat!($(stringify!($module), "::",)? stringify!($name)),
-            scalar: |input, output| each(input, output, erfc_runtime::$($module::)?$name),
-            single: erfc_runtime::$($module::)?$name,
-            slice: erfc_runtime::$($module::)?slice::$name,
-            in_place: erfc_runtime::$($module::)?slice::$in_place,
+macro_rules! functions {
+    ($($(#[$about:meta])* $module:ident $simd:ident {$(
+        $(#[$doc:meta])*
+        $name:ident, $in_place:ident: $kernel:ty, reads [$($table:ident),*], f64 $double:literal, f32 $single:literal;
+    )*})*) => {
+        /// Every function of one argument.
+        pub fn functions<T: Float>() -> Vec<Forms<T>> {
+            vec![$($(Forms {
+                name: concat!(stringify!($module), "::", stringify!($name)).trim_start_matches("erfc_runtime::"),
+                max_ulp: if size_of::<T>() == 8 { $double as f64 } else { $single as f64 },
+                tables: &[$(stringify!($table)),*],
+                scalar: |input, output| each(input, output, $module::$name),
+                single: $module::$name,
+                slice: $module::slice::$name,
+                in_place: $module::slice::$in_place,
+            },)*)*]
         }
     };
 }
 
-/// Every function of the runtime.
-pub fn functions<T: Float>() -> Vec<Forms<T>> {
-    vec![
-        forms!(/ erfc, erfc_in_place),
-        forms!(compact / erfc, erfc_in_place),
-        forms!(/ erfcx, erfcx_in_place),
-        forms!(/ erf, erf_in_place),
-        forms!(/ ln_erfc, ln_erfc_in_place),
-        forms!(/ erf_inv, erf_inv_in_place),
-        forms!(/ erfc_inv, erfc_inv_in_place),
-        forms!(/ normal_cdf, normal_cdf_in_place),
-        forms!(/ normal_sf, normal_sf_in_place),
-        forms!(/ normal_ln_cdf, normal_ln_cdf_in_place),
-        forms!(/ normal_quantile, normal_quantile_in_place),
-    ]
-}
+include!("../../../erfc-runtime/src/functions.rs");

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use erfc_generator::{ConstantSpec, Kernel, Spec};
+use erfc_generator::{Kernel, Spec};
 use indicatif::ProgressBar;
 use xshell::{Shell, cmd};
 
@@ -32,14 +32,7 @@ impl Made {
         let (spec, start) = (Spec::from_toml(&text)?, Instant::now());
         let kernel = spec.kernel().with_context(|| format!("{float} {name}"))?;
         let seconds = start.elapsed().as_secs_f64();
-        let end = |value: &str| {
-            let constant =
-                ConstantSpec { name: "end".into(), value: value.into(), count: None, bits: None };
-            let table =
-                Spec { float_type: spec.float_type, constants: vec![constant], ..Spec::default() }
-                    .fit()?;
-            table.constants[0].value.context("it is one number")
-        };
+        let end = |value| spec.float_type.value_of(value);
         Ok(Self { formula, float, domain: [end(domain[0])?, end(domain[1])?], kernel, seconds })
     }
 

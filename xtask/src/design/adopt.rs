@@ -3,8 +3,8 @@
 use anyhow::{Result, bail, ensure};
 use clap::value_parser;
 
-use super::stated::{self, Stated};
 use super::{Design, Editable, MAX_BITS, MAX_PER_OCTAVE, compile};
+use crate::functions::List;
 use crate::layout::MAX_DEGREE;
 use crate::proofs;
 use crate::tables::{self, Built, File};
@@ -51,7 +51,7 @@ pub fn prepare(name: &str, changes: &Changes) -> Result<Adoption> {
     if let Some(limit) = changes.max_ulp {
         ensure!((1.0..=1e15).contains(&limit), "--max-ulp must be from 1 to 1e15, not {limit}");
     }
-    let mut stated = Stated::open(spec.float)?;
+    let mut stated = List::open()?;
     let built = spec.fit(design)?;
     let measured = compile::measure_thoroughly(&spec, &built)?;
 
@@ -76,17 +76,42 @@ pub fn prepare(name: &str, changes: &Changes) -> Result<Adoption> {
             bound.is_finite(),
             "{summary}, and {figures}. Nothing was written; choose a finer design"
         );
-        let limit = changes.max_ulp.map_or_else(|| stated.get(&found.function), Ok)?;
+        let limit =
+            changes.max_ulp.map_or_else(|| stated.error(&found.function, spec.float), Ok)?;
         ensure!(
             bound < limit,
             "{summary}, and {figures}. That is too much to state under {limit} ULP, so nothing \
              was written. Choose a finer design, or accept the loss with --max-ulp {}",
-            stated::rounded_up(proved[0].bound())
+            rounded_up(proved[0].bound())
         );
-        let error = stated::rounded_up(bound).min(limit);
-        stated.set(&found.function, error)?;
+        let error = rounded_up(bound).min(limit);
+        stated.set_error(&found.function, spec.float, error)?;
         report += &format!("\n    {figures}, and is stated to be under {error} ULP");
     }
     let files = [stated.file(), (tables::spec_path(name), spec.text(design, &built.table))];
     Ok(Adoption { files, built, report })
+}
+
+/// The first number of two digits above `error`, or 1 if that is more.
+fn rounded_up(error: f64) -> f64 {
+    if error < 1.0 {
+        return 1.0;
+    }
+    let exponent = error.min(1e300).log10().floor() - 1.0;
+    let digits = (error.min(1e300) / 10_f64.powf(exponent)).floor();
+    // Parsing gives the number nearest the decimal, which prints as that decimal again.
+    let above =
+        [1.0, 2.0].map(|step| format!("{}e{exponent}", digits + step).parse().expect("a number"));
+    if above[0] > error { above[0] } else { above[1] }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stated_error_is_just_above_the_proved_one_and_at_least_one() {
+        let errors = [0.51, 0.999, 1.0, 2.3, 2.35, 9.99, 10.0, 123.4, 4.56e11];
+        assert_eq!(errors.map(rounded_up), [1.0, 1.0, 1.1, 2.4, 2.4, 10.0, 11.0, 130.0, 4.6e11]);
+    }
 }

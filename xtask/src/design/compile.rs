@@ -1,4 +1,4 @@
-//! Builds copies of the runtime around other tables, and has the harness measure them.
+//! Builds the runtime's kernels around other tables, and has the harness measure them.
 
 use std::collections::HashMap;
 use std::fs;
@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use toml_edit::{DocumentMut, value};
 
 use super::Editable;
+use crate::functions::Function;
 use crate::tables::{self, Built};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,7 +26,7 @@ pub enum Depth {
 /// A table, and the functions to compile and measure with it.
 pub struct Job<'a> {
     pub built: &'a Built,
-    pub functions: &'a [&'a str],
+    pub functions: &'a [Function],
 }
 
 #[derive(Deserialize)]
@@ -57,13 +58,14 @@ pub fn measure(
     workspace["workspace"]["members"] = value(toml_edit::Array::from_iter(&names));
     fs::write(folder.join("Cargo.toml"), workspace.to_string())?;
     for (name, job) in names.iter().zip(jobs) {
-        copy_runtime(&folder.join(name), name, job)?;
+        write_crate(&folder.join(name), name, job)?;
     }
     let mut libraries = build(&folder, &names)?;
     let orders = names.iter().zip(jobs).filter_map(|(name, job)| {
         let (library, table) =
             (libraries[name].as_ref().ok()?, folder.join(name).join("table.json"));
-        Some(json!({ "library": library, "table": table, "functions": job.functions }))
+        let functions = Vec::from_iter(job.functions.iter().map(|function| &function.name));
+        Some(json!({ "library": library, "table": table, "functions": functions }))
     });
     fs::write(folder.join("jobs.json"), Value::from_iter(orders).to_string())?;
 
@@ -90,31 +92,30 @@ pub fn measure(
 
 /// The search that decides whether one table may be adopted.
 pub fn measure_thoroughly(spec: &Editable, built: &Built) -> Result<Vec<Measured>> {
-    let job = Job { built, functions: spec.readers.functions };
+    let job = Job { built, functions: &spec.readers.functions };
     measure(spec, &[job], Depth::Thorough)?.remove(0).map_err(anyhow::Error::msg)
 }
 
-/// A shared library compiles only what it exports.
-fn copy_runtime(to: &Path, name: &str, job: &Job) -> Result<()> {
-    let table = &job.built.table;
-    dircpy::CopyBuilder::new(crate::root().join("erfc-runtime"), to).overwrite(true).run()?;
+/// A shared library of the runtime's kernels and tables, which has the engine from the runtime itself.
+/// It compiles only what it exports.
+fn write_crate(to: &Path, name: &str, job: &Job) -> Result<()> {
+    let (table, runtime) = (&job.built.table, crate::root().join("erfc-runtime"));
+    for folder in ["src/generated", "src/kernels"] {
+        dircpy::CopyBuilder::new(runtime.join(folder), to.join(folder)).overwrite(true).run()?;
+    }
     fs::write(to.join(format!("src/generated/{}.rs", table.name)), &job.built.rust)?;
     fs::write(to.join("table.json"), table.to_json())?;
 
-    let mut library = fs::read_to_string(to.join("src/lib.rs"))?;
-    library += &format!("\ntype Measured = {};\n{}", table.float_type, include_str!("exports.rs"));
-    for (number, function) in job.functions.iter().enumerate() {
-        library += &match function.split_once("::") {
-            Some((module, function)) => format!("export!({number}, {function} in {module});\n"),
-            None => format!("export!({number}, {function});\n"),
-        };
-    }
-    fs::write(to.join("src/lib.rs"), library)?;
-
-    let mut manifest: DocumentMut = fs::read_to_string(to.join("Cargo.toml"))?.parse()?;
-    manifest["package"]["name"] = value(name);
-    manifest["lib"]["crate-type"] = value(toml_edit::Array::from_iter(["cdylib"]));
-    Ok(fs::write(to.join("Cargo.toml"), manifest.to_string())?)
+    let kernels = job.functions.iter().map(|function| &function.kernel);
+    let context = json!({ "type": table.float_type, "kernels": Vec::from_iter(kernels) });
+    fs::write(to.join("src/lib.rs"), tables::render("runtime_design.rs.tera", &context)?)?;
+    let manifest = format!(
+        "package = {{ name = '{name}', edition = '2024' }}
+         lib.crate-type = ['cdylib']
+         dependencies.erfc-runtime.path = {}",
+        toml_edit::Value::from(runtime.display().to_string())
+    );
+    Ok(fs::write(to.join("Cargo.toml"), manifest)?)
 }
 
 /// Each package's shared library, or the first error in it.

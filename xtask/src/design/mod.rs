@@ -2,15 +2,15 @@
 
 pub mod adopt;
 pub mod compile;
-pub mod stated;
 
 use std::fmt;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use erfc_generator::{FloatType, Partition, Spec, Table};
 use toml_edit::{DocumentMut, Item, Value};
 
-use crate::readers::{self, Readers};
+use crate::assumptions;
+use crate::functions::{self, List, Readers};
 use crate::tables::{self, Built};
 
 pub const MAX_PER_OCTAVE: u32 = 64;
@@ -60,7 +60,7 @@ impl fmt::Display for Cut {
 pub struct Editable {
     pub name: String,
     pub float: FloatType,
-    pub readers: &'static Readers,
+    pub readers: Readers,
     pub shipped: Design,
     partition: Partition,
     document: DocumentMut,
@@ -82,16 +82,25 @@ impl Editable {
                 path.display()
             );
         };
+        let readers = List::open()?.readers(name);
+        ensure!(
+            !readers.functions.is_empty(),
+            "no function reads {name}; name it in a line of {}",
+            functions::PATH
+        );
         Ok(Self {
             name: name.into(),
             float: spec.float_type,
-            readers: readers::of(name).with_context(|| {
-                format!("no function is known to read {name}; list them in xtask/src/readers.rs")
-            })?,
+            readers,
             shipped: Design { degree: degree as u32, cut },
             partition: spec.partition,
             document: text.parse()?,
         })
+    }
+
+    /// Every table that has designs.
+    pub fn all() -> Result<Vec<Self>> {
+        Ok(tables::names(None)?.iter().filter_map(|name| Self::open(name).ok()).collect())
     }
 
     /// Of the values given for `--bits` and `--per-octave`, the one that suits this table.
@@ -143,15 +152,15 @@ impl Editable {
         if let Partition::Grid(bits) = partition
             && let Some(expression) = document["expression"].as_str()
             && let Some(old) =
-                (0..=MAX_BITS).map(readers::bend).find(|old| expression.contains(old))
+                (0..=MAX_BITS).map(assumptions::bend).find(|old| expression.contains(old))
         {
-            let expression = expression.replace(&old, &readers::bend(bits));
+            let expression = expression.replace(&old, &assumptions::bend(bits));
             replace(&mut document["expression"], expression);
         }
         replace(&mut document["degree"], i64::from(design.degree));
         replace(&mut document["partition"], partition.to_string());
         if let Partition::Binade(bits) = partition
-            && let Some(end) = readers::high_end(&self.name, self.float, bits)
+            && let Some(end) = assumptions::high_end(&self.name, self.float, bits)
             && let Some(domain) = document["domain"].as_array_mut()
         {
             domain.replace(1, end);
@@ -175,9 +184,9 @@ mod tests {
 
     #[test]
     fn going_back_restores_every_spec() {
-        for name in tables::names(None).unwrap().iter().filter(|name| readers::of(name).is_some()) {
-            let mut spec = Editable::open(name).unwrap();
-            let table = Table::from_json(&tables::read(&tables::json_path(name)).unwrap()).unwrap();
+        for mut spec in Editable::all().unwrap() {
+            let table =
+                Table::from_json(&tables::read(&tables::json_path(&spec.name)).unwrap()).unwrap();
             let (before, mut coarse) = (spec.document.to_string(), table.clone());
             coarse.pieces[0].error = 0.01;
             spec.document =

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use rayon::prelude::*;
 
+use crate::assumptions;
 use crate::design::{Cut, Design, Editable, MAX_BITS};
 use crate::layout::MAX_DEGREE;
-use crate::readers;
 use crate::tables::Built;
 
 pub type Fit = (Design, Result<Built>);
@@ -21,7 +21,7 @@ pub fn fit(
 ) -> Vec<Fit> {
     let (usual_cuts, usual_degrees) = match spec.shipped.cut {
         Cut::PerOctave(_) => {
-            let degrees = if readers::format(spec.float).0 == 24 { 2..=10 } else { 6..=14 };
+            let degrees = if assumptions::format(spec.float).0 == 24 { 2..=10 } else { 6..=14 };
             (vec![1, 2, 4, 8, 16], Some(Vec::from_iter(degrees)))
         }
         Cut::Bits(bits) => (Vec::from_iter(bits.max(4) - 3..=MAX_BITS.min(bits + 1)), None),
@@ -44,7 +44,7 @@ pub fn fit(
 /// The degrees for one cut, from the first that comes near `max_ulp` to the one after which the
 /// table's error no longer counts. A longer row can be the faster one to read.
 fn worth_trying(spec: &Editable, max_ulp: f64, fit: impl Fn(u32) -> Fit) -> Vec<Fit> {
-    let unit = f64::from(-readers::format(spec.float).0).exp2();
+    let unit = f64::from(-assumptions::format(spec.float).0).exp2();
     let (coarse, fine) = (256.0 * max_ulp.max(1.0) * unit, unit / 2.0);
     let mut fits = BTreeMap::new();
     let mut error = |degree| {

@@ -3,8 +3,8 @@
 use anyhow::{Context, Result};
 
 use super::trial::{Costs, Trial, figure};
-use crate::design::stated::Stated;
 use crate::design::{Design, Editable, compile};
+use crate::functions::List;
 use crate::proofs;
 
 #[derive(clap::Args)]
@@ -33,9 +33,9 @@ pub struct Limits {
 impl Asked {
     /// The limits, if any was given.
     pub fn limits(&self, spec: &Editable) -> Result<Option<Limits>> {
-        let (stated, mut worst) = (Stated::open(spec.float)?, 1.0_f64);
-        for function in spec.readers.functions {
-            worst = worst.max(stated.get(function)?);
+        let (stated, mut worst) = (List::open()?, 1.0_f64);
+        for function in spec.readers.names() {
+            worst = worst.max(stated.error(function, spec.float)?);
         }
         let limits = Limits { ulp: self.max_ulp.unwrap_or(worst), bytes: self.max_bytes };
         Ok(self.max_ulp.or(self.max_bytes).map(|_| limits))
@@ -95,7 +95,7 @@ fn adoption(spec: &Editable, trial: &Trial, max_ulp: f64) -> Result<Result<Strin
     if let Some(fault) = trial.figures.as_ref().ok().and_then(|figures| figures.fault()) {
         return Ok(Err(fault.into()));
     }
-    let (stated, mut limit) = (Stated::open(spec.float)?, String::new());
+    let (stated, mut limit) = (List::open()?, String::new());
     let built = spec.fit(trial.design)?;
     if let Some(fault) =
         compile::measure_thoroughly(spec, &built)?.into_iter().find_map(|found| found.fault)
@@ -106,7 +106,7 @@ fn adoption(spec: &Editable, trial: &Trial, max_ulp: f64) -> Result<Result<Strin
         let (function, bound) = (&proved.function, proved.bound());
         if bound >= max_ulp {
             return Ok(Err(format!("{function} is proved only to {bound:.2} ULP")));
-        } else if bound >= stated.get(function)? {
+        } else if bound >= stated.error(function, spec.float)? {
             limit = format!(" --max-ulp {max_ulp}");
         }
     }

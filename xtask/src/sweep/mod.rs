@@ -15,7 +15,7 @@ use erfc_generator::write_atomically;
 use crate::design::compile::{self, Depth, Job};
 use crate::design::{Cut, Editable, MAX_BITS, MAX_PER_OCTAVE};
 use crate::layout::MAX_DEGREE;
-use crate::readers::READERS;
+use crate::tables;
 use page::Page;
 use trial::{Figures, Trial};
 
@@ -85,13 +85,15 @@ impl Options {
             }
             (_, float) => (&*table, float.unwrap_or("f64")),
         };
-        if READERS.iter().all(|readers| readers.table != stem) {
-            let list = READERS.each_ref().map(|readers| {
-                format!("\n    {}_{float}, for {}", readers.table, readers.functions.join(", "))
-            });
+        let name = format!("{stem}_{float}");
+        if !tables::names(None)?.contains(&name) {
+            let specs = Editable::all()?.into_iter().filter(|spec| spec.name.ends_with(float));
+            let list = Vec::from_iter(specs.map(|spec| {
+                format!("\n    {}, for {}", spec.name, spec.readers.names().join(", "))
+            }));
             bail!("{table:?} is not a table that has designs; choose from{}", list.concat());
         }
-        Ok(format!("{stem}_{float}"))
+        Ok(name)
     }
 }
 
@@ -99,7 +101,7 @@ pub fn run(options: &Options) -> Result<()> {
     let spec = Editable::open(&options.table_name()?)?;
     let cuts = spec.choose(options.bits.as_ref(), options.per_octave.as_ref())?.map(List::numbers);
     let degrees = options.degree.as_ref().map(List::numbers);
-    let functions = spec.readers.functions;
+    let functions = &spec.readers.functions[..];
     let functions = if options.table.is_some() { functions } else { &functions[..1] };
     let limits = options.asked.limits(&spec)?;
     let out = options.out.clone().unwrap_or(crate::root().join("target/sweep"));
@@ -110,7 +112,9 @@ pub fn run(options: &Options) -> Result<()> {
     let default = match spec.shipped.cut {
         Cut::PerOctave(_) => {
             let fast = Editable::open(&format!("erfc_{}", spec.float))?;
-            Some(fast.fit(fast.shipped)?)
+            let mut readers = fast.readers.functions.clone();
+            readers.retain(|function| function.name == "erfc");
+            Some((fast.fit(fast.shipped)?, readers))
         }
         Cut::Bits(_) => None,
     };
@@ -119,7 +123,7 @@ pub fn run(options: &Options) -> Result<()> {
     let tables =
         fits.iter().flat_map(|(_, fit)| fit).chain((!is_shipped_listed).then_some(&shipped));
     let mut jobs = Vec::from_iter(tables.map(|built| Job { built, functions }));
-    jobs.extend(default.iter().map(|built| Job { built, functions: &["erfc"] }));
+    jobs.extend(default.iter().map(|(built, readers)| Job { built, functions: readers }));
 
     let outcomes = compile::measure(&spec, &jobs, Depth::Quick)?;
     let mut figures = jobs.iter().zip(outcomes).map(|(Job { built, .. }, outcome)| {
@@ -136,6 +140,7 @@ pub fn run(options: &Options) -> Result<()> {
     let default = default.as_ref().and_then(|_| next().ok());
 
     let rows = Vec::from_iter(trials.iter().flat_map(Trial::rows));
+    let functions = &spec.readers.names()[..functions.len()];
     let method = method(&spec, functions);
     let header = trial::header(spec.shipped.cut);
     println!("{}\n{method}", crate::table(&header).add_rows(rows.iter().map(trial::Row::cells)));

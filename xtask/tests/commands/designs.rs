@@ -108,7 +108,9 @@ fn a_fine_table_goes_from_question_to_adoption_and_back(scratch: &Scratch) {
 /// The error that the documentation and the tests take for the `f64` function.
 fn stated(scratch: &Scratch, function: &str) -> f64 {
     let errors = scratch.read(ERRORS);
-    let (_, rest) = errors.split_once(&format!("\"{function}\": f64 ")).unwrap();
+    let (module, name) = function.split_once("::").unwrap_or(("erfc_runtime", function));
+    let marks = [&format!("{module} with"), &format!(" {name}, {name}_in_place"), ", f64 "];
+    let rest = marks.iter().fold(&*errors, |rest, mark| rest.split_once(mark).unwrap().1);
     rest.split_once(',').unwrap().0.parse().unwrap()
 }
 

@@ -6,13 +6,16 @@ use crate::scratch::Scratch;
 fn small(name: &str) -> Scratch {
     let scratch = Scratch::new(name);
     let is_kept = |name: &str| {
-        ["erfcx_", "errors", "exp_", "log2_", "proved"].iter().any(|start| name.starts_with(start))
+        ["erfcx_", "exp_", "functions", "log2_", "proved"]
+            .iter()
+            .any(|start| name.starts_with(start))
     };
     for path in scratch.tables().into_keys() {
         if !is_kept(path.file_name().unwrap().to_str().unwrap()) {
             fs::remove_file(path).unwrap();
         }
     }
+    scratch.xtask("regen-coeffs").unwrap();
     scratch
 }
 
@@ -158,7 +161,7 @@ fn bad_arguments_name_the_way_out() {
         ("regen-coeffs erfcx_f64 --bits 5", "use --per-octave"),
         ("regen-coeffs log2_f64 --per-octave 4", "use --bits"),
         ("sweep --bits 5", "or name another table"),
-        ("sweep normal_cdf", "normal_f64, for normal_cdf"),
+        ("sweep normal_cdf", "erfcx_f64, for compact::erfc, erfcx"),
         ("sweep log2_f32 --type f64", "leave out --type"),
         ("sweep --degree 9..6", "lower end first"),
         ("sweep --per-octave 0", "from 1 to 64"),

@@ -7,7 +7,7 @@ use std::process::Command;
 
 pub const CHECKOUT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
-pub const ERRORS: &str = "erfc-runtime/src/errors.rs";
+pub const ERRORS: &str = "erfc-runtime/src/functions.rs";
 
 pub struct Scratch(pub PathBuf);
 

@@ -1,47 +1,14 @@
-//! Which functions read each table, and what their kernels assume of it beyond its layout.
+//! What hand-written kernels assume of their tables, beyond the layout.
 //!
-//! A kernel takes a table's ends and lift from the table itself, so these are checks that they
-//! suffice. A table that is not named here has only its layout checked.
+//! The proof would refuse a table that breaks one of these, but could not name the cause. So a table
+//! need not be named here.
 
 use std::f64::consts::LN_2;
 
 use anyhow::{Context, Result, bail, ensure};
-use erfc_generator::{ConstantSpec, FloatType, Partition, Spec, Table};
+use erfc_generator::{FloatType, Partition, Table};
 
-use crate::layout::{self, ends};
-
-/// The functions that read a table of rows.
-pub struct Readers {
-    pub table: &'static str,
-    pub functions: &'static [&'static str],
-    /// Whether only arguments in their tails do.
-    pub in_tail: bool,
-}
-
-pub static READERS: [Readers; 9] = {
-    const fn new(
-        table: &'static str,
-        functions: &'static [&'static str],
-        in_tail: bool,
-    ) -> Readers {
-        Readers { table, functions, in_tail }
-    }
-    [
-        new("erf", &["erf"], false),
-        new("erfc", &["erfc"], false),
-        new("erfcx", &["compact::erfc", "erfcx"], false),
-        new("inverse", &["erf_inv", "erfc_inv", "normal_quantile"], false),
-        new("inverse_tail", &["erf_inv", "erfc_inv", "normal_quantile"], true),
-        new("ln_erfc", &["ln_erfc"], false),
-        new("ln_normal", &["normal_ln_cdf"], false),
-        new("log2", &["erf_inv", "erfc_inv", "normal_quantile", "ln_erfc", "normal_ln_cdf"], true),
-        new("normal", &["normal_cdf", "normal_sf"], false),
-    ]
-};
-
-pub fn of(name: &str) -> Option<&'static Readers> {
-    READERS.iter().find(|readers| readers.table == stem(name))
-}
+use crate::layout::{self, ends, stem};
 
 /// The first bound of `binade:bits` at which a table may end, if that depends on the bits.
 pub fn high_end(name: &str, float_type: FloatType, bits: u32) -> Option<String> {
@@ -57,11 +24,6 @@ pub fn high_end(name: &str, float_type: FloatType, bits: u32) -> Option<String> 
 /// Where the tables of erf and ln erfc stop being divided by x, as their specs write it.
 pub fn bend(bits: u32) -> String {
     format!("(3/2+2^-{})", bits + 1)
-}
-
-/// A table's name without its type.
-pub fn stem(name: &str) -> &str {
-    name.rsplit_once('_').map_or(name, |(stem, _)| stem)
 }
 
 /// A type's significant bits, and the exponents of its greatest and its least number.
@@ -317,8 +279,5 @@ fn adds_up(table: &Table, names: &[&str], value: &str, bits: i32) -> Result<()> 
 }
 
 fn evaluate(expression: &str) -> Result<f64> {
-    let constant =
-        ConstantSpec { name: "value".into(), value: expression.into(), count: None, bits: None };
-    let table = Spec { constants: vec![constant], ..Spec::default() }.fit()?;
-    Ok(table.constants[0].value.expect("it has no count"))
+    Ok(FloatType::F64.value_of(expression)?)
 }

@@ -1,0 +1,118 @@
+// The one list of the functions of one argument. `forms.rs`, the tests and the harness each include
+// it with a `functions!` of their own, and `cargo xtask` reads it as text.
+//
+// A line has a function's two names, its first kernel, the specs that its kernels read, and the error
+// in ULP that it stays under. The spec for its usual arguments comes first. Adopting a design
+// rewrites the errors, so keep each entry on one line.
+
+functions! {
+    erfc_runtime with_simd {
+        /// The complementary error function, 1 − erf(x), without cancellation.
+        ///
+        /// - The result is always in [0, 2].
+        /// - erfc(±0) = 1, erfc(+∞) = +0, erfc(−∞) = 2, and NaN gives NaN.
+        ///
+        /// ```
+        /// assert!((erfc_runtime::erfc(10.0_f64) / 2.088487583762545e-45 - 1.0).abs() < 1e-15);
+        /// ```
+        erfc, erfc_in_place: erfc::Erfc, reads [erfc, erfc_tail, exp], f64 1, f32 1;
+
+        /// The scaled complementary error function, exp(x²) · erfc(x), without overflow in between.
+        ///
+        /// - erfcx(±0) = 1, erfcx(+∞) = +0, and NaN gives NaN. The result overflows to +∞ below about
+        ///   −26.63 (`f64`) or −9.38 (`f32`).
+        ///
+        /// ```
+        /// assert!((erfc_runtime::erfcx(30.0_f64) - 0.018796).abs() < 1e-5);
+        /// ```
+        erfcx, erfcx_in_place: erfcx::Erfcx, reads [erfcx, erfc_tail, exp], f64 1, f32 1;
+
+        /// The error function.
+        ///
+        /// - It is exactly odd, and never beyond ±1.
+        /// - erf(±0) = ±0, erf(±∞) = ±1, and NaN gives NaN.
+        ///
+        /// ```
+        /// assert!((erfc_runtime::erf(1.0_f64) - 0.8427007929497149).abs() < 1e-15);
+        /// ```
+        erf, erf_in_place: erf::Erf, reads [erf], f64 1, f32 1;
+
+        /// The natural logarithm of erfc(x), also where erfc(x) underflows or rounds to one.
+        ///
+        /// - ±0 gives +0, +∞ gives −∞, −∞ gives ln 2, and NaN gives NaN.
+        ///
+        /// ```
+        /// assert!((erfc_runtime::ln_erfc(30.0_f64) + 903.9741171106439).abs() < 1e-12);
+        /// ```
+        ln_erfc, ln_erfc_in_place: logarithms::LnErfc, reads [ln_erfc, erfc_tail, log2], f64 1, f32 1;
+
+        /// The inverse of [`erf`](fn@erf), on [−1, 1].
+        ///
+        /// - It is exactly odd.
+        /// - ±0 gives ±0, and ±1 gives ±∞. NaN and arguments outside the domain give NaN.
+        ///
+        /// ```
+        /// assert!((erfc_runtime::erf_inv(0.5_f64) - 0.4769362762044699).abs() < 1e-15);
+        /// ```
+        erf_inv, erf_inv_in_place: inverse::ErfInv, reads [inverse, inverse_tail, log2], f64 1, f32 1;
+
+        /// The inverse of [`erfc`](fn@erfc), on [0, 2].
+        ///
+        /// - ±0 gives +∞, 1 gives +0, and 2 gives −∞. NaN and arguments outside the domain give NaN.
+        ///
+        /// ```
+        /// assert!((erfc_runtime::erfc_inv(2.088487583762545e-45_f64) - 10.0).abs() < 1e-14);
+        /// ```
+        erfc_inv, erfc_inv_in_place: inverse::ErfcInv, reads [inverse, inverse_tail, log2], f64 1, f32 1;
+
+        /// The standard normal distribution function Φ(x), the probability of a value below x.
+        ///
+        /// - The result is always in [0, 1].
+        /// - Φ(±0) = ½, Φ(−∞) = +0, Φ(+∞) = 1, and NaN gives NaN.
+        ///
+        /// ```
+        /// assert!((erfc_runtime::normal_cdf(1.96_f64) - 0.9750021048517795).abs() < 1e-15);
+        /// ```
+        normal_cdf, normal_cdf_in_place: erfc::NormalCdf, reads [normal, normal_tail, exp], f64 1, f32 1;
+
+        /// The standard normal survival function, 1 − Φ(x), without cancellation.
+        ///
+        /// - It has the same bits as [`normal_cdf`] of −x.
+        /// - ±0 gives ½, +∞ gives +0, −∞ gives 1, and NaN gives NaN.
+        ///
+        /// ```
+        /// assert!((erfc_runtime::normal_sf(10.0_f64) / 7.619853024160526e-24 - 1.0).abs() < 1e-15);
+        /// ```
+        normal_sf, normal_sf_in_place: erfc::NormalSf, reads [normal, normal_tail, exp], f64 1, f32 1;
+
+        /// ln Φ(x), also where Φ(x) underflows or rounds to one.
+        ///
+        /// - −∞ gives −∞, +∞ gives −0, and NaN gives NaN.
+        ///
+        /// ```
+        /// assert!((erfc_runtime::normal_ln_cdf(-40.0_f64) + 804.6084420137538).abs() < 1e-12);
+        /// ```
+        normal_ln_cdf, normal_ln_cdf_in_place: logarithms::NormalLnCdf, reads [ln_normal, normal_tail, exp, log2], f64 1, f32 1;
+
+        /// The inverse of [`normal_cdf`], on [0, 1].
+        ///
+        /// - ±0 gives −∞, ½ gives +0, and 1 gives +∞. NaN and arguments outside the domain give NaN.
+        ///
+        /// ```
+        /// assert!((erfc_runtime::normal_quantile(0.975_f64) - 1.959963984540054).abs() < 1e-15);
+        /// ```
+        normal_quantile, normal_quantile_in_place: inverse::NormalQuantile, reads [inverse, inverse_tail, log2], f64 1, f32 1;
+    }
+
+    /// erfc from small tables, for where memory or cache counts for more than speed.
+    compact with_simd {
+        /// The complementary error function, as erfcx(x) · exp(−x²) on the whole line.
+        ///
+        /// - erfc(±0) = 1, erfc(+∞) = +0, erfc(−∞) = 2, and NaN gives NaN.
+        ///
+        /// ```
+        /// assert!((erfc_runtime::compact::erfc(0.5_f32) - 0.4795001).abs() < 1e-3);
+        /// ```
+        erfc, erfc_in_place: compact::Compact, reads [erfcx, exp], f64 1, f32 1;
+    }
+}

@@ -1,0 +1,155 @@
+// Generated from the specs in coeffs/ by `cargo xtask regen-coeffs`. Do not edit.
+
+//! The generated tables and constants, under one name for both float types.
+
+use crate::engine;
+
+pub(crate) trait Tables: engine::Real {
+    const ERFCX_OVERFLOWS: Self;
+    const ERFC_NUMERATOR_HEAD: Self;
+    const ERFC_NUMERATOR_TAIL: Self;
+    const ERFC_TAIL: engine::Polynomial<Self>;
+    const ERFC_VANISHES: Self;
+    const EXP: engine::Polynomial<Self>;
+    const EXP_CORRECTIONS: &'static [Self];
+    const EXP_POWERS: &'static [Self];
+    const EXP_STEPS_PER_UNIT: Self;
+    const EXP_STEP_HEAD: Self;
+    const EXP_STEP_TAIL: Self;
+    const LN_2: Self;
+    const NORMAL_NUMERATOR_HEAD: Self;
+    const NORMAL_NUMERATOR_TAIL: Self;
+    const NORMAL_TAIL: engine::Polynomial<Self>;
+    const NORMAL_TAIL_START: Self;
+    const NORMAL_VANISHES: Self;
+    const SQRT_2_HEAD: Self;
+    const SQRT_2_TAIL: Self;
+    type Erf: engine::Fine<Real = Self>;
+    type Erfc: engine::Fine<Real = Self>;
+    type Erfcx: engine::Octaves<Real = Self>;
+    type Inverse: engine::Fine<Real = Self>;
+    type InverseTail: engine::Fine<Real = Self>;
+    type LnErfc: engine::Fine<Real = Self>;
+    type LnNormal: engine::Fine<Real = Self>;
+    type Log2: engine::Fine<Real = Self>;
+    type Normal: engine::Fine<Real = Self>;
+}
+
+#[allow(clippy::approx_constant, reason = "a fit can come near any number")]
+#[macro_use]
+#[rustfmt::skip]
+mod f32 {
+    use crate::engine::{self, *};
+
+    include!("erf_f32.rs");
+    include!("erfc_f32.rs");
+    include!("erfc_tail_f32.rs");
+    include!("erfcx_f32.rs");
+    include!("exp_f32.rs");
+    include!("inverse_f32.rs");
+    include!("inverse_tail_f32.rs");
+    include!("ln_erfc_f32.rs");
+    include!("ln_normal_f32.rs");
+    include!("log2_f32.rs");
+    include!("normal_f32.rs");
+    include!("normal_tail_f32.rs");
+
+    impl super::Tables for f32 {
+        const ERFCX_OVERFLOWS: Self = ERFCX_OVERFLOWS;
+        const ERFC_NUMERATOR_HEAD: Self = ERFC_NUMERATOR_HEAD;
+        const ERFC_NUMERATOR_TAIL: Self = ERFC_NUMERATOR_TAIL;
+        const ERFC_TAIL: engine::Polynomial<Self> = ERFC_TAIL;
+        const ERFC_VANISHES: Self = ERFC_VANISHES;
+        const EXP: engine::Polynomial<Self> = EXP;
+        const EXP_CORRECTIONS: &'static [Self] = EXP_CORRECTIONS;
+        const EXP_POWERS: &'static [Self] = EXP_POWERS;
+        const EXP_STEPS_PER_UNIT: Self = EXP_STEPS_PER_UNIT;
+        const EXP_STEP_HEAD: Self = EXP_STEP_HEAD;
+        const EXP_STEP_TAIL: Self = EXP_STEP_TAIL;
+        const LN_2: Self = LN_2;
+        const NORMAL_NUMERATOR_HEAD: Self = NORMAL_NUMERATOR_HEAD;
+        const NORMAL_NUMERATOR_TAIL: Self = NORMAL_NUMERATOR_TAIL;
+        const NORMAL_TAIL: engine::Polynomial<Self> = NORMAL_TAIL;
+        const NORMAL_TAIL_START: Self = NORMAL_TAIL_START;
+        const NORMAL_VANISHES: Self = NORMAL_VANISHES;
+        const SQRT_2_HEAD: Self = SQRT_2_HEAD;
+        const SQRT_2_TAIL: Self = SQRT_2_TAIL;
+        type Erf = Erf;
+        type Erfc = Erfc;
+        type Erfcx = Erfcx;
+        type Inverse = Inverse;
+        type InverseTail = InverseTail;
+        type LnErfc = LnErfc;
+        type LnNormal = LnNormal;
+        type Log2 = Log2;
+        type Normal = Normal;
+    }
+}
+
+#[allow(clippy::approx_constant, reason = "a fit can come near any number")]
+#[macro_use]
+#[rustfmt::skip]
+mod f64 {
+    use crate::engine::{self, *};
+
+    include!("erf_f64.rs");
+    include!("erfc_f64.rs");
+    include!("erfc_tail_f64.rs");
+    include!("erfcx_f64.rs");
+    include!("exp_f64.rs");
+    include!("inverse_f64.rs");
+    include!("inverse_tail_f64.rs");
+    include!("ln_erfc_f64.rs");
+    include!("ln_normal_f64.rs");
+    include!("log2_f64.rs");
+    include!("normal_f64.rs");
+    include!("normal_tail_f64.rs");
+
+    impl super::Tables for f64 {
+        const ERFCX_OVERFLOWS: Self = ERFCX_OVERFLOWS;
+        const ERFC_NUMERATOR_HEAD: Self = ERFC_NUMERATOR_HEAD;
+        const ERFC_NUMERATOR_TAIL: Self = ERFC_NUMERATOR_TAIL;
+        const ERFC_TAIL: engine::Polynomial<Self> = ERFC_TAIL;
+        const ERFC_VANISHES: Self = ERFC_VANISHES;
+        const EXP: engine::Polynomial<Self> = EXP;
+        const EXP_CORRECTIONS: &'static [Self] = EXP_CORRECTIONS;
+        const EXP_POWERS: &'static [Self] = EXP_POWERS;
+        const EXP_STEPS_PER_UNIT: Self = EXP_STEPS_PER_UNIT;
+        const EXP_STEP_HEAD: Self = EXP_STEP_HEAD;
+        const EXP_STEP_TAIL: Self = EXP_STEP_TAIL;
+        const LN_2: Self = LN_2;
+        const NORMAL_NUMERATOR_HEAD: Self = NORMAL_NUMERATOR_HEAD;
+        const NORMAL_NUMERATOR_TAIL: Self = NORMAL_NUMERATOR_TAIL;
+        const NORMAL_TAIL: engine::Polynomial<Self> = NORMAL_TAIL;
+        const NORMAL_TAIL_START: Self = NORMAL_TAIL_START;
+        const NORMAL_VANISHES: Self = NORMAL_VANISHES;
+        const SQRT_2_HEAD: Self = SQRT_2_HEAD;
+        const SQRT_2_TAIL: Self = SQRT_2_TAIL;
+        type Erf = Erf;
+        type Erfc = Erfc;
+        type Erfcx = Erfcx;
+        type Inverse = Inverse;
+        type InverseTail = InverseTail;
+        type LnErfc = LnErfc;
+        type LnNormal = LnNormal;
+        type Log2 = Log2;
+        type Normal = Normal;
+    }
+}
+
+// A row of the documentation's table of sizes.
+#[rustfmt::skip]
+macro_rules! sizes {
+    (erf) => { concat!("| `erf` | ", erf_f64!(bytes), " | ", erf_f32!(bytes), " | ") };
+    (erfc) => { concat!("| `erfc` | ", erfc_f64!(bytes), " | ", erfc_f32!(bytes), " | ") };
+    (erfc_tail) => { concat!("| `erfc_tail` | ", erfc_tail_f64!(bytes), " | ", erfc_tail_f32!(bytes), " | ") };
+    (erfcx) => { concat!("| `erfcx` | ", erfcx_f64!(bytes), " | ", erfcx_f32!(bytes), " | ") };
+    (exp) => { concat!("| `exp` | ", exp_f64!(bytes), " | ", exp_f32!(bytes), " | ") };
+    (inverse) => { concat!("| `inverse` | ", inverse_f64!(bytes), " | ", inverse_f32!(bytes), " | ") };
+    (inverse_tail) => { concat!("| `inverse_tail` | ", inverse_tail_f64!(bytes), " | ", inverse_tail_f32!(bytes), " | ") };
+    (ln_erfc) => { concat!("| `ln_erfc` | ", ln_erfc_f64!(bytes), " | ", ln_erfc_f32!(bytes), " | ") };
+    (ln_normal) => { concat!("| `ln_normal` | ", ln_normal_f64!(bytes), " | ", ln_normal_f32!(bytes), " | ") };
+    (log2) => { concat!("| `log2` | ", log2_f64!(bytes), " | ", log2_f32!(bytes), " | ") };
+    (normal) => { concat!("| `normal` | ", normal_f64!(bytes), " | ", normal_f32!(bytes), " | ") };
+    (normal_tail) => { concat!("| `normal_tail` | ", normal_tail_f64!(bytes), " | ", normal_tail_f32!(bytes), " | ") };
+}
