@@ -26,6 +26,19 @@ impl<V: Lanes> Sum<V> {
         Self { head, tail: a.product_error(b, head) }
     }
 
+    /// `a * b + c`, to twice the working precision. The product must be at most half of `c`, or `c`
+    /// zero, so that the head differs from `c` by a machine number (Sterbenz).
+    #[inline(always)]
+    pub fn product_plus(a: V, b: V, c: V) -> Self {
+        if V::FUSED {
+            let head = a.mul_add(b, c);
+            return Self { head, tail: a.mul_add(b, c - head) };
+        }
+        let product = Self::product(a, b);
+        let head = product.head + c;
+        Self { head, tail: ((c - head) + product.head) + product.tail }
+    }
+
     /// The product with a sum whose tail is below its head's last bit.
     #[inline(always)]
     pub fn times(self, other: Self) -> Self {

@@ -33,7 +33,8 @@ fn results<const FUSED: bool, const LEN: usize>(
     name: &str,
 ) -> Vec<Value> {
     let (_, single, double) =
-        erfc_runtime::all_chains::<Traced<f32, FUSED, LEN>, Traced<f64, FUSED, LEN>>()
+        erfc_runtime::chains::<Traced<f32, FUSED, LEN>, Traced<f64, FUSED, LEN>>()
+            .chain(erfc_runtime::compact::chains())
             .find(|(path, ..)| path.strip_prefix("erfc_runtime::") == Some(name))
             .expect("every function has a chain");
     let (x, float_type) = (Node(recorder, Program::ARGUMENT), recorder.borrow().program.float_type);
@@ -236,6 +237,10 @@ impl<'a, T: Real + Into<f64>, const FUSED: bool, const LEN: usize> Lanes
         let (Node(recorder, _), index) = (self.0, self.bits());
         let list = (0..count).map(|at| entry(at).into()).collect();
         Self(Node(recorder, recorder.borrow_mut().load(list, index)), PhantomData)
+    }
+
+    fn map(self, _: impl Fn(T) -> T) -> Self {
+        self.number(f32::NAN)
     }
 
     fn index(&self, _: usize) -> usize {

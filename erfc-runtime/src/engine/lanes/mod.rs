@@ -125,6 +125,10 @@ pub trait Lanes:
     #[doc(hidden)]
     fn gather(self, entry: impl Fn(usize) -> Self::Real) -> Self;
 
+    /// `function` of each lane, one at a time. A proof sees nothing of it, and takes it for NaN.
+    #[doc(hidden)]
+    fn map(self, function: impl Fn(Self::Real) -> Self::Real) -> Self;
+
     /// The four columns of a row for each lane.
     #[doc(hidden)]
     fn transpose<'a>(self, _row: impl Fn(usize) -> &'a [Self::Real; 4]) -> [Self; 4] {

@@ -146,4 +146,9 @@ impl<T: Real, S: Isa> Lanes for Scalar<T, S> {
     fn gather(self, entry: impl Fn(usize) -> T) -> Self {
         self.splat(entry(0))
     }
+
+    #[inline(always)]
+    fn map(self, function: impl Fn(T) -> T) -> Self {
+        self.splat(function(self.0))
+    }
 }

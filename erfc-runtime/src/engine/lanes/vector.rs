@@ -225,6 +225,12 @@ impl<T: Real, S: Isa> Lanes for Vector<T, S> {
     }
 
     #[inline(always)]
+    fn map(mut self, function: impl Fn(T) -> T) -> Self {
+        self.0.as_mut_slice().iter_mut().for_each(|x| *x = function(*x));
+        self
+    }
+
+    #[inline(always)]
     fn transpose<'a>(self, row: impl Fn(usize) -> &'a [T; 4]) -> [Self; 4] {
         Self::from_bytes(self.0.token().transpose(row))
     }
