@@ -33,8 +33,7 @@ fn results<const FUSED: bool, const LEN: usize>(
     name: &str,
 ) -> Vec<Value> {
     let (_, single, double) =
-        erfc_runtime::chains::<Traced<f32, FUSED, LEN>, Traced<f64, FUSED, LEN>>()
-            .chain(erfc_runtime::compact::chains())
+        erfc_runtime::all_chains::<Traced<f32, FUSED, LEN>, Traced<f64, FUSED, LEN>>()
             .find(|(path, ..)| path.strip_prefix("erfc_runtime::") == Some(name))
             .expect("every function has a chain");
     let (x, float_type) = (Node(recorder, Program::ARGUMENT), recorder.borrow().program.float_type);
