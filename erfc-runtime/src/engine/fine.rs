@@ -124,7 +124,10 @@ impl<V: Lanes, F: Fine<Real = V::Real>> Place<V, F> {
         let rounder = x.splat(V::Real::rounder(bits) - V::Real::nearest(F::LO));
         let x = x.at_most(x.splat(V::Real::nearest(F::HI)));
         let index = x + rounder;
-        let offset = x - (index - rounder);
+        // Without FMA, nothing else keeps the powers of a tiny offset from underflowing, which is slow.
+        // The nudge changes only offsets far below the last bit of the row's constant term.
+        let nudged = if V::FUSED { x } else { x + x.power_of_two(-V::Real::BIAS / 3) };
+        let offset = nudged - (index - rounder);
         // For AArch64, the compiler makes the clamp an instruction that lets a signalling NaN through.
         if !cfg!(target_feature = "sse2") {
             return Self { row: Row::new(index), offset };

@@ -33,6 +33,13 @@ pub trait Kernel<T: Real> {
     fn prepare<V: Lanes<Real = T>>(x: V) -> Self::Stage<V>;
     /// The second step: read the rows, and give the result.
     fn finish<V: Lanes<Real = T>>(x: V, stage: &Self::Stage<V>) -> V;
+
+    /// The chain's result, where one number has a faster way to it than [`covers`](Self::covers).
+    /// Only scalar calls ask, so it must have the bits that the chain gives.
+    #[inline(always)]
+    fn shortcut<V: Lanes<Real = T>>(_x: V) -> Option<V> {
+        None
+    }
 }
 
 /// The end of every chain. One fixed NaN keeps results independent of how a processor picks payloads.
@@ -63,9 +70,14 @@ pub(super) fn settled<K: Kernel<V::Real>, V: Lanes>(x: V, y: V) -> V::Mask {
     if K::MAY_DECLINE { K::covers(x) & y.is_number() } else { K::covers(x) }
 }
 
-/// The whole chain from `K` on, in every lane.
+/// The whole chain from `K` on, in every lane: what a proof traces.
 #[inline(always)]
 pub fn chain<K: Kernel<V::Real>, V: Lanes>(x: V) -> V {
+    if V::LEN == 1
+        && let Some(y) = K::shortcut(x)
+    {
+        return y;
+    }
     let y = K::finish(x, &K::prepare(x));
     if K::IS_END {
         return y;

@@ -30,6 +30,9 @@ pub(super) fn scalar_on<K: Kernel<T>, T: Real, S: Isa>(isa: S, x: T) -> T {
         #[inline(always)]
         move || {
             let x = Scalar(x, isa);
+            if let Some(y) = K::shortcut(x) {
+                return y.0;
+            }
             if K::covers(x) {
                 let y = K::finish(x, &K::prepare(x));
                 if !K::MAY_DECLINE || y.is_number() {

@@ -4,6 +4,7 @@
 //! last rounding is of the result's size.
 
 use super::exp::{Exp, LIFT};
+use super::extremes::{FLAT, sigmoid};
 use crate::engine::{Kernel, Lanes, Piece, Undefined, lowered};
 use crate::tables::Tables;
 
@@ -21,7 +22,7 @@ impl<T: Tables> Kernel<T> for Compact {
     #[inline(always)]
     fn prepare<V: Lanes<Real = T>>(x: V) -> Self::Stage<V> {
         let a = x.abs().at_most(x.splat(T::ERFC_VANISHES));
-        (a, Piece::of(a), Exp::of_product(a, -a, LIFT))
+        (a, Piece::of(a), Exp::of_square(a, -1.0, LIFT))
     }
 
     #[inline(always)]
@@ -31,5 +32,10 @@ impl<T: Tables> Kernel<T> for Compact {
         // Exact at zero, however coarse the table's design.
         let y = V::select(x.number(0.0).lt(*a), y, x.number(1.0));
         V::select(x.lt(x.number(0.0)), x.number(2.0) - y, y)
+    }
+
+    #[inline(always)]
+    fn shortcut<V: Lanes<Real = T>>(x: V) -> Option<V> {
+        sigmoid::<Self, V>(x, x.number(FLAT), [2.0, 0.0])
     }
 }

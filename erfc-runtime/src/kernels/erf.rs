@@ -2,6 +2,7 @@
 //!
 //! G is tabulated 2^LIFT too large, so that nothing underflows before the last operation.
 
+use super::extremes::{FLAT, sigmoid};
 use super::factor::{bend, raised};
 use crate::engine::{Fine, Kernel, Lanes, Place, Undefined};
 use crate::tables::Tables;
@@ -27,5 +28,10 @@ impl<T: Tables> Kernel<T> for Erf {
     fn finish<V: Lanes<Real = T>>(x: V, (a, place): &Self::Stage<V>) -> V {
         let (a, k) = raised(*a);
         place.value().round_times(a) * x.power_of_two(-T::Erf::LIFT - k).copysign(x)
+    }
+
+    #[inline(always)]
+    fn shortcut<V: Lanes<Real = T>>(x: V) -> Option<V> {
+        sigmoid::<Self, V>(x, x.number(FLAT), [-1.0, 1.0])
     }
 }

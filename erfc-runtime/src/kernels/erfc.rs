@@ -5,6 +5,7 @@
 
 use core::marker::PhantomData;
 
+use super::extremes::{FLAT, sigmoid};
 use super::tail::{self, Bell, Tail};
 use crate::engine::{Fine, Kernel, Lanes, Place, lowered};
 use crate::tables::Tables;
@@ -16,15 +17,22 @@ pub(crate) type NormalCdf = Body<tail::Normal, true>;
 /// `B` at x, or at −x if `MIRRORED`, short of the tail.
 pub(crate) struct Body<B, const MIRRORED: bool>(PhantomData<B>);
 
+impl<B: Bell, const MIRRORED: bool> Body<B, MIRRORED> {
+    /// Where the tail starts. A table that goes on until the function vanishes needs none.
+    #[inline(always)]
+    fn end<T: Tables>() -> T {
+        let tail::Asymptote { start, vanishes, .. } = B::asymptote::<T>();
+        if start >= vanishes { f32::INFINITY.into() } else { start }
+    }
+}
+
 impl<T: Tables, B: Bell, const MIRRORED: bool> Kernel<T> for Body<B, MIRRORED> {
     type Rest = Tail<B>;
     type Stage<V: Lanes<Real = T>> = Place<V, B::Table<T>>;
 
     #[inline(always)]
     fn covers<V: Lanes<Real = T>>(x: V) -> V::Mask {
-        let tail::Asymptote { start, vanishes, .. } = B::asymptote::<T>();
-        // A table that goes on until the function vanishes needs no tail.
-        let end = if start >= vanishes { x.number(f32::INFINITY) } else { x.splat(start) };
+        let end = x.splat(Self::end());
         if MIRRORED { (-end).le(x) } else { x.le(end) }
     }
 
@@ -41,5 +49,11 @@ impl<T: Tables, B: Bell, const MIRRORED: bool> Kernel<T> for Body<B, MIRRORED> {
         }
         let is_reflected = if MIRRORED { x.number(0.0).lt(x) } else { x.lt(x.number(0.0)) };
         V::select(is_reflected, x.number(B::TOTAL) - y, y)
+    }
+
+    #[inline(always)]
+    fn shortcut<V: Lanes<Real = T>>(x: V) -> Option<V> {
+        let limits = if MIRRORED { [0.0, B::TOTAL] } else { [B::TOTAL, 0.0] };
+        sigmoid::<Self, V>(x, x.splat(Self::end()).at_most(x.number(FLAT)), limits)
     }
 }

@@ -46,7 +46,7 @@ impl<T: Tables> Kernel<T> for Negative {
     #[inline(always)]
     fn prepare<V: Lanes<Real = T>>(x: V) -> Self::Stage<V> {
         let a = x.abs().at_most(x.splat(T::ERFCX_OVERFLOWS));
-        (a, Piece::of(a), Exp::of_product(a, a, 1 - DROP))
+        (a, Piece::of(a), Exp::of_square(a, 1.0, 1 - DROP))
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@
 //! r = ab − n·ln 2/16. The middle factor is tabulated as a short number, and the logarithm of what
 //! that leaves out joins r.
 
+use super::extremes::negligible;
 use crate::engine::{Factored, Lanes, Lookup, Real, product_minus_near};
 use crate::tables::Tables;
 
@@ -18,6 +19,14 @@ pub(crate) struct Exp<V> {
 }
 
 impl<V: Lanes<Real: Tables>> Exp<V> {
+    /// 2^`k` · exp(`factor` · a²), for a ≥ 0 that may be tiny, and a factor that is a power of two.
+    #[inline(always)]
+    pub(crate) fn of_square(a: V, factor: f32, k: i32) -> Self {
+        // Without FMA, the parts of a tiny square would underflow, which is slow.
+        let a = if V::FUSED { a } else { a.at_least(negligible(a)) };
+        Self::of_product(a, a * a.number(factor), k)
+    }
+
     /// 2^`k` · exp(`a` · `b`), which must be a normal number.
     #[inline(always)]
     pub(crate) fn of_product(a: V, b: V, k: i32) -> Self {

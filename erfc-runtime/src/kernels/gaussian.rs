@@ -19,7 +19,7 @@ impl<T: Tables> Kernel<T> for Gaussian {
     #[inline(always)]
     fn prepare<V: Lanes<Real = T>>(x: V) -> Exp<V> {
         let a = x.abs().at_most(x.number(if T::WIDTH == 32 { 10.25 } else { 27.375 }));
-        Exp::of_product(a, -a, LIFT)
+        Exp::of_square(a, -1.0, LIFT)
     }
 
     #[inline(always)]

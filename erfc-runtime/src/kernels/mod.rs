@@ -5,6 +5,7 @@ pub(crate) mod erf;
 pub(crate) mod erfc;
 pub(crate) mod erfcx;
 mod exp;
+mod extremes;
 mod factor;
 pub(crate) mod gaussian;
 pub(crate) mod inverse;

@@ -6,6 +6,7 @@
 use core::marker::PhantomData;
 
 use super::exp::{Exp, LIFT};
+use super::extremes::negligible;
 use crate::engine::{
     Factored, Fine, Kernel, Lanes, Polynomial, Undefined, lowered, product_minus_near, short,
 };
@@ -82,7 +83,8 @@ pub(super) fn scaled<B: Bell, V: Lanes<Real: Tables>>(x: V, quotient: V) -> Fact
     let e = product_minus_near(scale, x, x.splat(head))
         .mul_add(x.splat(V::Real::from(-1f32) / head), x.splat(tail / head));
     let e = e.mul_add(e, e);
-    let t = quotient.mul_no_underflow(quotient);
+    let root = if V::FUSED { quotient } else { quotient.at_least(negligible(x)) };
+    let t = root.mul_no_underflow(root);
     Factored { scale, excess: polynomial.at(t).mul_add(t.mul_add(e, t), e) }
 }
 
@@ -115,10 +117,7 @@ impl<T: Tables, B: Bell> Kernel<T> for Tail<B> {
     }
 
     #[inline(always)]
-    fn finish<V: Lanes<Real = T>>(x: V, stage: &Self::Stage<V>) -> V {
-        if V::LEN == 1 && V::all(x.splat(B::asymptote().vanishes).le(x.abs())) {
-            return x.number(0.0);
-        }
+    fn finish<V: Lanes<Real = T>>(_: V, stage: &Self::Stage<V>) -> V {
         lowered(Self::lifted(stage).round(), LIFT)
     }
 }
