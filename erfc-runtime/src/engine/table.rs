@@ -84,9 +84,23 @@ pub struct Row<V, S> {
 
 impl<V: Lanes, S: Shape<Real = V::Real>> Row<V, S> {
     const IN_REGISTERS: bool = S::ROWS <= V::PERMUTES;
+    /// The rows that fill two registers, if they are most of the table but not all.
+    const NEAR: Option<usize> =
+        if 2 * V::LEN <= V::PERMUTES && 2 * V::LEN < S::ROWS && S::ROWS <= 3 * V::LEN {
+            Some(2 * V::LEN)
+        } else {
+            None
+        };
     /// One multiplication for the vector spares one for each lane, if the products fit an index.
-    const SCALE: usize =
-        if V::TRACED || Self::IN_REGISTERS || S::ROWS * S::WIDTH > 1 << 16 { 1 } else { S::WIDTH };
+    const SCALE: usize = if V::TRACED
+        || Self::IN_REGISTERS
+        || Self::NEAR.is_some()
+        || S::ROWS * S::WIDTH > 1 << 16
+    {
+        1
+    } else {
+        S::WIDTH
+    };
     /// The most columns that are transposed at once. Eight pay only if each is a whole cache line.
     const GROUP: usize = if V::TRANSPOSES_EIGHT && S::WIDTH % 8 == 0 { 8 } else { 4 };
 
@@ -125,11 +139,10 @@ impl<V: Lanes, S: Shape<Real = V::Real>> Row<V, S> {
     }
 
     /// [`read`](Self::read), for where most arguments lie in the first rows. Rows that fill two
-    /// registers take one permute for each column, and more take two.
+    /// registers take one permute for each column, which is faster than any other read.
     #[inline(always)]
     pub(super) fn read_mostly_first<R>(&self, table: &S, then: impl Fn(&[V]) -> R) -> R {
-        let near = 2 * V::LEN;
-        if const { Self::IN_REGISTERS && S::ROWS > 2 * V::LEN }
+        if let Some(near) = Self::NEAR
             && V::all(self.lanes.lt(self.lanes.pattern(near as u64)))
         {
             let mut columns = S::repeat(self.lanes);
