@@ -86,7 +86,7 @@ fn measure<T: Real>(options: &Options) -> Result<Vec<Measured>> {
     let jobs: Vec<Job> = serde_json::from_slice(&fs::read(&options.jobs)?)?;
     let subjects = jobs.iter().map(load::<T>).collect::<Result<Vec<_>>>()?;
     let subjects = Vec::from_iter(subjects.iter().flatten().enumerate());
-    let workload = if options.tail { Workload::Tail(100) } else { Workload::Usual };
+    let workload = if options.tail { Workload::BeyondTable } else { Workload::Usual };
 
     // All timing comes first, because a search holds its library to narrower vectors.
     let mut groups = Vec::new();

@@ -14,8 +14,10 @@ pub enum Workload {
     Uniform(f64, f64),
     /// Standard normal.
     Normal,
-    /// Usual, with this percentage in the tail.
+    /// Usual, with this percentage in the tail: past 6, or a probability from 2^−23 to 2^−13.
     Tail(u32),
+    /// Only arguments that the function's first table does not reach.
+    BeyondTable,
     /// Usual, with this percentage NaN.
     Nan(u32),
     /// Every binade of the domain alike.
@@ -57,6 +59,8 @@ impl Workload {
                 let side = if function.rises || lo == 0.0 { -1.0 } else { 1.0 };
                 side * between(6.0, 27.0 * (top / 1023.0).sqrt())
             }
+            Self::BeyondTable if is_inverse => lo + between(-50.0, -26.0).exp2(),
+            Self::BeyondTable => Self::Tail(100).draw(function, rng),
             Self::LogUniform => sign * between(-top, if is_inverse { 0.0 } else { top }).exp2(),
             Self::Tiny => sign * between(2.0 - top, 30.0 - top).exp2(),
             Self::Huge => sign * between(10.0, top).exp2(),
@@ -72,6 +76,7 @@ impl fmt::Display for Workload {
             Self::Tail(share) => write!(out, "{share}% tail"),
             Self::Nan(share) => write!(out, "{share}% NaN"),
             Self::Usual => out.write_str("usual"),
+            Self::BeyondTable => out.write_str("beyond the table"),
             Self::Normal => out.write_str("normal"),
             Self::LogUniform => out.write_str("log-uniform"),
             Self::Tiny => out.write_str("tiny"),
