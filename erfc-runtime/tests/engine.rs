@@ -217,6 +217,65 @@ fn each_argument_goes_to_the_first_kernel_that_covers_it() {
     });
 }
 
+/// Doubles what is below one, but declines what is a multiple of 1/64.
+struct Doubtful;
+
+impl Kernel<f32> for Doubtful {
+    type Rest = Flip;
+    type Stage<V: Lanes<Real = f32>> = V;
+    const MAY_DECLINE: bool = true;
+
+    #[inline(always)]
+    fn covers<V: Lanes<Real = f32>>(x: V) -> V::Mask {
+        x.abs().lt(x.splat(1.0))
+    }
+
+    #[inline(always)]
+    fn prepare<V: Lanes<Real = f32>>(x: V) -> V {
+        x - (x + x.splat(f32::rounder(6)) - x.splat(f32::rounder(6)))
+    }
+
+    #[inline(always)]
+    fn finish<V: Lanes<Real = f32>>(x: V, offset: &V) -> V {
+        V::select(x.splat(0.0).lt(offset.abs()), x + x, x.splat(f32::NAN))
+    }
+}
+
+#[test]
+fn any_share_of_strays_and_declined_arguments_reaches_the_right_kernel() {
+    let function = |&x: &f32| match x {
+        _ if x.abs() < 1.0 && (64.0 * x).fract() != 0.0 => x + x,
+        ..0.0 => -x,
+        0.0..=1.0 => x / 2.0,
+        _ => f32::NAN,
+    };
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut input = Vec::new();
+    // Each share lasts for more than two rounds, and follows both lower and higher ones.
+    for share in [0, 1, 50, 100, 97, 0, 100, 5, 20, 80, 1] {
+        input.extend((0..2100).map(|_| {
+            let inside = f32::from(rng.i16(-1023..1024)) / 1024.0;
+            if rng.u32(..100) < share { inside + [-3.0, 3.0][rng.usize(..2)] } else { inside }
+        }));
+    }
+    let expected = patterns(&Vec::from_iter(input.iter().map(function)));
+    let short = (0..400).map(|_| (rng.usize(..input.len() - 300), rng.usize(..300)));
+    let spans = Vec::from_iter(short.chain([(0, input.len()), (3, input.len() - 8)]));
+    at_each_level(|level| {
+        for places in spans.iter().map(|&(start, length)| start..start + length) {
+            let (input, expected) = (input[places.clone()].to_vec(), &expected[places]);
+            let (mut output, mut values) = (vec![0.0; input.len()], input.clone());
+            engine::slice::<Doubtful, f32>(&input, &mut output);
+            engine::in_place::<Doubtful, f32>(&mut values);
+            assert!(patterns(&output) == expected && patterns(&values) == expected, "{level:?}");
+        }
+        let output = dispatch!(level, simd => {
+            in_registers::<_, f32x4<_>>(simd, &input, engine::simd::<Doubtful, _, _>)
+        });
+        assert!(patterns(&output) == expected, "{level:?}");
+    });
+}
+
 /// Covers the unit below `END`, and gives the number of lanes that it ran on. The third kernel of
 /// its chain panics.
 struct Width<const END: u8, Rest>(Rest);
@@ -253,7 +312,7 @@ fn a_vector_skips_each_later_kernel_that_no_lane_needs() {
 #[test]
 fn slices_run_in_vectors_in_a_release_build_with_or_without_debug_assertions() {
     let is_release = std::env::current_exe().unwrap().parent().unwrap().ends_with("release/deps");
-    let mut values = [0.5; 64];
+    let mut values = [0.5; 256];
     engine::in_place::<Widths, f32>(&mut values);
     assert_eq!(values[0] > 1.0, is_release);
 }

@@ -38,8 +38,8 @@ fn check_function<T: Real>(function: &Function<T>) {
     rng.shuffle(&mut awkward);
     // Runs of usual arguments with any share of awkward ones, so that every path is taken.
     let mut arguments = [T::zeroed()].repeat(100_000);
-    for run in arguments.chunks_mut(700) {
-        [Workload::Usual, Workload::Usual, Workload::Tail(100)][rng.usize(..3)]
+    for run in arguments.chunks_mut(1500) {
+        [Workload::Usual, Workload::Usual, Workload::BeyondTable][rng.usize(..3)]
             .fill(function, &mut rng, run);
         let share = [0, 1, 10, 50, 100][rng.usize(..5)];
         for x in run {

@@ -1,13 +1,14 @@
 //! A kernel's slice forms, on the best instruction set at hand.
 
+use super::driver::Driver;
 use super::kernel::Kernel;
 use super::lanes::baseline;
-use super::pipeline::Pipeline;
 use super::real::Real;
 use super::single::scalar;
+use super::span::Span;
 
-/// The shortest slice for which vectors pay. Only the widest vectors have more lanes.
-const SHORTEST: usize = 8;
+/// The bytes of the shortest slice for which vectors pay. Only the widest vectors have more.
+const SHORTEST: usize = 32;
 
 /// Writes the function `K` of each element of `input` to `output`, with the bits of [`scalar`].
 ///
@@ -38,7 +39,7 @@ pub(crate) fn slice_by<T: Copy>(
     if input.len() != output.len() {
         unequal_lengths(input.len(), output.len());
     }
-    if input.len() < SHORTEST {
+    if size_of_val(input) < SHORTEST {
         return output.iter_mut().zip(input).for_each(|(y, &x)| *y = scalar(x));
     }
     vectors(Some(input), output);
@@ -51,7 +52,7 @@ pub(crate) fn in_place_by<T: Copy>(
     scalar: impl Fn(T) -> T,
     vectors: impl Fn(Option<&[T]>, &mut [T]),
 ) {
-    if values.len() < SHORTEST {
+    if size_of_val(values) < SHORTEST {
         return values.iter_mut().for_each(|x| *x = scalar(*x));
     }
     vectors(None, values);
@@ -66,20 +67,21 @@ fn unequal_lengths(input: usize, output: usize) -> ! {
 }
 
 /// Writes the function `K` of `input`, or of `output` itself if there is none, to `output`.
-/// They have the same length, which is at least [`SHORTEST`].
+/// They have the same length, of at least [`SHORTEST`] bytes.
 #[inline]
 pub(crate) fn vectors<K: Kernel<T>, T: Real>(input: Option<&[T]>, output: &mut [T]) {
     if cfg!(unoptimised) {
         return one_by_one::<K, T>(input, output);
     }
+    let span = &mut Span::new(input, output);
     #[cfg(target_feature = "sse2")]
     if let Some(avx2) = super::cpu::avx2() {
         return match super::cpu::avx512() {
-            Some(avx512) if size_of_val(output) >= 64 => K::run(avx512, input, output),
-            _ => K::run(avx2, input, output),
+            Some(avx512) if span.len() * size_of::<T>() >= 64 => K::run(avx512, span),
+            _ => K::run(avx2, span),
         };
     }
-    K::run(baseline(), input, output);
+    K::run(baseline(), span);
 }
 
 /// [`vectors`], compiled in another crate, with that crate's settings.

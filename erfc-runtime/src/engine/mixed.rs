@@ -1,173 +1,98 @@
-//! Sorts a mixture of arguments by kernel, so that each kernel runs on full vectors of its own.
+//! Shares a mixture of arguments between a kernel and the rest of its chain, a round at a time.
+//!
+//! Where either has nearly all of a round, it runs on all, and the few others are picked out and put
+//! back. Otherwise the round is sorted into two piles.
 
-use core::mem::MaybeUninit;
-
-use fearless_simd::prelude::*;
-
-use super::kernel::Kernel;
-use super::lanes::{Isa, Lanes, MAX_LANES, Vector};
+use super::lanes::{Isa, Lanes, Vector};
+use super::piles::{pick_out, sort};
+use super::places::{Places, ROUND};
 use super::real::Real;
+use super::span::Span;
 
-/// Arguments sorted at a time.
-const ROUND: usize = 512;
-/// A round's first arguments, which decide how it is sorted.
+/// So many arguments show whether a round has many strays.
 const SAMPLE: usize = 64;
 
-/// Starts on a cache line, so that no vector in it straddles two.
-#[repr(align(64))]
-struct Aligned<T>(T);
-
-/// Runs a chain of kernels over whole vectors: from an input, or else in place.
-pub(super) type Run<T, S> = fn(S, Option<&[T]>, &mut [T]);
-
-/// Whether sorting so many vectors is faster than scalar calls for the `others` among their lanes.
-#[inline(always)]
-pub(super) fn is_worth_sorting(others: usize, vectors: usize) -> bool {
-    others > 4 + vectors / 8
+/// A kernel's loops, as `pipeline` describes them, and the rest of its chain. They are pointers so
+/// that nothing here is compiled again for each kernel.
+#[allow(clippy::type_complexity, reason = "each is written once")]
+pub(super) struct Link<T, S> {
+    pub(super) sweep: fn(S, &mut Span<T>, Option<&mut [u64]>) -> usize,
+    pub(super) survey: fn(S, &[T], &mut [u64]),
+    pub(super) rest: fn(S, &mut Span<T>),
 }
 
-/// Writes `K` of `input`, or of `output` itself, to `output`, which is whole vectors.
-/// Stops once the arguments are no longer mixed, and says how many it did.
-/// `runs` are for the piles: those of `K` and of its rest.
-#[inline(never)]
-pub(super) fn run<K: Kernel<T>, T: Real, S: Isa>(
-    isa: S,
-    runs: [Run<T, S>; 2],
-    input: Option<&[T]>,
-    output: &mut [T],
-) -> usize {
-    isa.vectorize(
-        #[inline(always)]
-        move || {
-            let mut room = Aligned([MaybeUninit::uninit(); 2 * (ROUND + MAX_LANES)]);
-            // Clearing all of it would take longer than a short slice does.
-            let room = &mut room.0[..2 * (output.len().min(ROUND) + MAX_LANES)];
-            room.fill(MaybeUninit::new(T::from(0f32)));
-            // SAFETY: every element was just written.
-            let piles = unsafe { &mut *(core::ptr::from_mut(room) as *mut [T]) };
-            let mut done = 0;
-            for output in output.chunks_mut(ROUND) {
-                let others =
-                    round::<K, T, S>(isa, runs, input.map(|input| &input[done..]), output, piles);
-                done += output.len();
-                if !is_worth_sorting(others, output.len() / Vector::<T, S>::LEN) {
-                    break;
+impl<T: Real, S: Isa> Link<T, S> {
+    /// Does `span`, which is whole vectors, from where a sweep has stopped.
+    #[inline(never)]
+    pub(super) fn resume(&self, isa: S, span: &mut Span<T>, mut done: usize) {
+        isa.vectorize(
+            #[inline(always)]
+            move || {
+                let (length, mut were_few) = (span.len(), false);
+                while done < length {
+                    let round = &mut span.part(done..length.min(done + ROUND));
+                    let strays = if were_few || self.look_few(isa, round.arguments()) {
+                        self.few_strays(isa, round)
+                    } else {
+                        self.many_strays(isa, round)
+                    };
+                    (done, were_few) = (done + round.len(), Self::are_few(strays, round.len()));
+                    if strays == 0 {
+                        done += (self.sweep)(isa, &mut span.part(done..length), None);
+                    }
                 }
-            }
-            done
-        },
-    )
-}
-
-/// Says how many arguments went to the next kernel.
-#[inline(always)]
-fn round<K: Kernel<T>, T: Real, S: Isa>(
-    isa: S,
-    runs: [Run<T, S>; 2],
-    input: Option<&[T]>,
-    output: &mut [T],
-    piles: &mut [T],
-) -> usize {
-    let (lanes, length) = (Vector::<T, S>::LEN, output.len());
-    let arguments = &input.unwrap_or(output)[..length];
-    let covered = {
-        #[inline(always)]
-        |x: &[T]| K::covers(Vector::<T, S>::load(isa, x)).to_bitmask()
-    };
-    let Some(first) = arguments.chunks_exact(lanes).find(
-        #[inline(always)]
-        |x| covered(x) != 0,
-    ) else {
-        runs[1](isa, input.map(|input| &input[..length]), output);
-        return length;
-    };
-    let sample = &arguments[..length.min(SAMPLE)];
-    let mut owned = 0;
-    for x in sample.chunks_exact(lanes) {
-        owned += covered(x).count_ones() as usize;
-    }
-    if 4 * owned >= 3 * sample.len() {
-        let stand_in = first[covered(first).trailing_zeros() as usize];
-        pick_out::<K, T, S>(isa, runs, stand_in, input, output, piles)
-    } else {
-        split::<K, T, S>(isa, runs, input, output, piles)
-    }
-}
-
-/// For few others: only they go to a pile. The first kernel sees `stand_in`, one of its own
-/// arguments, in their places.
-#[inline(always)]
-fn pick_out<K: Kernel<T>, T: Real, S: Isa>(
-    isa: S,
-    [run_own, run_rest]: [Run<T, S>; 2],
-    stand_in: T,
-    input: Option<&[T]>,
-    output: &mut [T],
-    piles: &mut [T],
-) -> usize {
-    let lanes = Vector::<T, S>::LEN;
-    let (others, places) = piles.split_at_mut(piles.len() / 2);
-    // Places are kept as bit patterns, so that they are packed as the arguments are.
-    let mut place = Vector::<T, S>(SimdBase::from_fn(isa, |lane| T::from_pattern(lane as u64)));
-    let mut count = 0;
-    for (number, y) in output.chunks_exact_mut(lanes).enumerate() {
-        let x = Vector::<T, S>::load(isa, input.map_or(y, |input| &input[number * lanes..]));
-        let covered = K::covers(x);
-        x.pack(!covered, &mut others[count..]);
-        place.pack(!covered, &mut places[count..]);
-        Vector::select(covered, x, x.splat(stand_in)).store(y);
-        count += (!covered).to_bitmask().count_ones() as usize;
-        place = place.add_bits(place.pattern(lanes as u64));
-    }
-    run_own(isa, None, output);
-    run_rest(isa, None, padded(others, count, lanes));
-    for (place, &y) in places[..count].iter().zip(&*others) {
-        output[place.pattern() as usize] = y;
-    }
-    count
-}
-
-/// For many others: each kernel gets a pile, and the two are merged again.
-#[inline(always)]
-fn split<K: Kernel<T>, T: Real, S: Isa>(
-    isa: S,
-    [run_own, run_rest]: [Run<T, S>; 2],
-    input: Option<&[T]>,
-    output: &mut [T],
-    piles: &mut [T],
-) -> usize {
-    let (lanes, length) = (Vector::<T, S>::LEN, output.len());
-    let (own, others) = piles.split_at_mut(piles.len() / 2);
-    let load = {
-        #[inline(always)]
-        |values: &[T]| Vector::<T, S>::load(isa, values)
-    };
-    let arguments = input.unwrap_or(output)[..length].chunks_exact(lanes);
-    let mut owned = 0;
-    for (number, x) in arguments.enumerate() {
-        let (x, covered) = (load(x), K::covers(load(x)));
-        x.pack(covered, &mut own[owned..]);
-        x.pack(!covered, &mut others[number * lanes - owned..]);
-        owned += covered.to_bitmask().count_ones() as usize;
+            },
+        );
     }
 
-    run_own(isa, None, padded(own, owned, lanes));
-    run_rest(isa, None, padded(others, length - owned, lanes));
-
-    let mut taken = 0;
-    for (number, y) in output.chunks_exact_mut(lanes).enumerate() {
-        let covered = K::covers(load(input.map_or(y, |input| &input[number * lanes..])));
-        Vector::<T, S>::unpack(isa, covered, &own[taken..], &others[number * lanes - taken..])
-            .store(y);
-        taken += covered.to_bitmask().count_ones() as usize;
+    /// Whether to pick out `count` of `length` arguments. That takes about 5 cycles each, where a
+    /// sort takes about 10 for a vector, however many lanes it has.
+    #[inline(always)]
+    fn are_few(count: usize, length: usize) -> bool {
+        count * (Vector::<T, S>::LEN + 5) <= 2 * length
     }
-    length - owned
-}
 
-/// The first `count` of `pile`, with the first one repeated to fill the last vector.
-#[inline(always)]
-fn padded<T: Copy>(pile: &mut [T], count: usize, lanes: usize) -> &mut [T] {
-    let first = pile[0];
-    pile[count..count + lanes].fill(first);
-    &mut pile[..count.next_multiple_of(lanes)]
+    #[inline(always)]
+    fn look_few(&self, isa: S, arguments: &[T]) -> bool {
+        let (sample, mut strays) = (&arguments[..arguments.len().min(SAMPLE)], [0]);
+        (self.survey)(isa, sample, &mut strays);
+        Self::are_few(strays[0].count_ones() as usize, sample.len())
+    }
+
+    /// Runs the kernel on all of a round, and the rest on its strays. Says how many there were.
+    #[inline(always)]
+    fn few_strays(&self, isa: S, round: &mut Span<T>) -> usize {
+        let mut strays = Places::none(round.len());
+        (self.sweep)(isa, round, Some(strays.words()));
+        let count = strays.count();
+        if count > 0 {
+            pick_out(isa, &strays, round, &|pile, _| (self.rest)(isa, pile));
+        }
+        count
+    }
+
+    /// Runs the rest on all of a round if it has nearly all, and otherwise sorts it. Says how many
+    /// strays there were.
+    #[inline(always)]
+    fn many_strays(&self, isa: S, round: &mut Span<T>) -> usize {
+        let own = |span: &mut Span<T>| _ = (self.sweep)(isa, span, None);
+        let rest = |span: &mut Span<T>| (self.rest)(isa, span);
+        let (length, mut strays) = (round.len(), Places::none(round.len()));
+        (self.survey)(isa, round.arguments(), strays.words());
+        let count = strays.count();
+        if count == length {
+            rest(round);
+        } else if Self::are_few(length - count, length) {
+            pick_out(isa, &strays.complement(), round, &|pile, all| {
+                rest(all);
+                own(pile);
+            });
+        } else {
+            sort(isa, &strays, round, &|covered, others| {
+                own(covered);
+                rest(others);
+            });
+        }
+        count
+    }
 }

@@ -64,9 +64,15 @@ mod single;
 
 mod registers;
 
+mod places;
+mod span;
+
+mod piles;
+mod pipeline;
+
 mod mixed;
 
-mod pipeline;
+mod driver;
 
 mod forms;
 

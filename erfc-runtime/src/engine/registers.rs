@@ -44,11 +44,16 @@ fn simd_on<K: Kernel<W::Element>, S: Simd, W: SimdFloat<S, Element: Real>, I: Is
             #[inline(always)]
             |lane| part[lane % count],
         ));
-        let y = one::<K, _, I>(x);
-        let y = rest::<K::Rest, _, I>(x, y, !settled::<K, _>(x, y));
-        part.copy_from_slice(&y.0.as_slice()[..count]);
+        part.copy_from_slice(&chain::<K, _, I>(x).0.as_slice()[..count]);
     }
     vector
+}
+
+/// The chain from `K` on.
+#[inline(always)]
+pub(super) fn chain<K: Kernel<T>, T: Real, I: Isa>(x: Vector<T, I>) -> Vector<T, I> {
+    let y = one::<K, T, I>(x);
+    rest::<K::Rest, T, I>(x, y, !settled::<K, _>(x, y))
 }
 
 /// The kernel `K` alone. Outside a release profile the caller may be unoptimised, and a frame of

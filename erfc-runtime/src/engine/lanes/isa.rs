@@ -1,5 +1,8 @@
 //! What differs between instruction sets: fused arithmetic, and the ways to read a table.
 
+use core::hint::select_unpredictable;
+use core::mem::MaybeUninit;
+
 use fearless_simd::prelude::*;
 
 use crate::engine::real::Real;
@@ -62,6 +65,32 @@ pub(crate) trait Isa: Simd {
         x.simd_gt(limit).select(x, limit)
     }
 
+    /// [`Vector::pack`](super::Vector::pack). It goes lane by lane, since SSE2 has no variable shuffle.
+    #[inline(always)]
+    fn pack<T: Real>(self, x: T::Wide<Self>, bits: u64, pile: &mut [MaybeUninit<T>]) {
+        let mut count = 0;
+        for (lane, &x) in x.as_slice().iter().enumerate() {
+            pile[count].write(x);
+            count += (bits >> lane & 1) as usize;
+        }
+    }
+
+    /// [`Vector::unpack`](super::Vector::unpack), likewise.
+    #[inline(always)]
+    fn unpack<T: Real>(self, bits: u64, yes: &[T], no: &[T]) -> T::Wide<Self> {
+        let mut count = 0;
+        SimdBase::from_fn(
+            self,
+            #[inline(always)]
+            |lane| {
+                let is_chosen = bits >> lane & 1 == 1;
+                let value = select_unpredictable(is_chosen, &yes[count], &no[lane - count]);
+                count += usize::from(is_chosen);
+                *value
+            },
+        )
+    }
+
     /// Looks `indices` up in the list that fills `count` registers.
     #[inline(always)]
     fn permute<T: Real>(
@@ -111,10 +140,19 @@ pub(crate) trait Isa: Simd {
 
 /// The vector at the start of `numbers`. `from_slice` would leave a test for a null pointer.
 #[inline(always)]
-fn load<T: Real, S: Simd>(isa: S, numbers: &[T]) -> T::Wide<S> {
+pub(super) fn load<T: Real, S: Simd>(isa: S, numbers: &[T]) -> T::Wide<S> {
     let mut vector = <T::Wide<S>>::splat(isa, 0f32.into());
     vector.as_mut_slice().copy_from_slice(&numbers[..<T::Wide<S>>::LEN]);
     vector
+}
+
+/// Writes `x` to the start of `pile`.
+#[cfg(target_feature = "sse2")]
+#[inline(always)]
+pub(super) fn write<T: Real, S: Simd>(x: T::Wide<S>, pile: &mut [MaybeUninit<T>]) {
+    for (place, &x) in pile.iter_mut().zip(x.as_slice()) {
+        place.write(x);
+    }
 }
 
 macro_rules! baseline {

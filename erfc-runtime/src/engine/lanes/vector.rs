@@ -1,6 +1,6 @@
 //! The widest vector of an instruction set.
 
-use core::hint::select_unpredictable;
+use core::mem::MaybeUninit;
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
 use fearless_simd::prelude::*;
@@ -22,39 +22,16 @@ impl<T: Real, S: Isa> Vector<T, S> {
         self.0.store_slice(&mut values[..Self::LEN]);
     }
 
-    /// Writes the chosen lanes to the start of `pile`, and anything to the rest of a vector there.
-    ///
-    /// 128-bit vectors go lane by lane, because SSE2 has no variable shuffle. Wider ones use the
-    /// merging instructions, because on AMD processors the zeroing ones wait for their old result.
+    /// Writes the lanes whose bits are set to the start of `pile`, and anything to the rest of a vector there.
     #[inline(always)]
-    pub(crate) fn pack(self, chosen: <Self as Lanes>::Mask, pile: &mut [T]) {
-        if size_of::<Self>() > 16 {
-            return Self(self.0.compress_merge(chosen, self.0)).store(pile);
-        }
-        let mut count = 0;
-        for lane in 0..Self::LEN {
-            pile[count] = self.0[lane];
-            count += usize::from(chosen.test(lane));
-        }
+    pub(crate) fn pack(self, bits: u64, pile: &mut [MaybeUninit<T>]) {
+        self.0.token().pack::<T>(self.0, bits, &mut pile[..Self::LEN]);
     }
 
-    /// Fills the chosen lanes from the start of `yes`, and the others from the start of `no`.
+    /// Fills the lanes whose bits are set from the start of `yes`, and the others from the start of `no`.
     #[inline(always)]
-    pub(crate) fn unpack(isa: S, chosen: <Self as Lanes>::Mask, yes: &[T], no: &[T]) -> Self {
-        if size_of::<Self>() > 16 {
-            let (yes, no) = (Self::load(isa, yes).0, Self::load(isa, no).0);
-            return Self(yes.expand_merge(chosen, no.expand_merge(!chosen, no)));
-        }
-        let mut count = 0;
-        Self(SimdBase::from_fn(
-            isa,
-            #[inline(always)]
-            |lane| {
-                let value = select_unpredictable(chosen.test(lane), &yes[count], &no[lane - count]);
-                count += usize::from(chosen.test(lane));
-                *value
-            },
-        ))
+    pub(crate) fn unpack(isa: S, bits: u64, yes: &[T], no: &[T]) -> Self {
+        Self(isa.unpack(bits, &yes[..Self::LEN], &no[..Self::LEN]))
     }
 
     #[inline(always)]

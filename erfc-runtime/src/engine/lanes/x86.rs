@@ -5,9 +5,13 @@ use core::arch::x86::*;
 #[cfg(target_arch = "x86_64")]
 use core::arch::x86_64::*;
 
-use fearless_simd::{Avx2, Avx512, Sse2, f32x8, f32x16, f64x4, f64x8, prelude::*, u8x32, u8x64};
+use core::mem::MaybeUninit;
 
-use super::Isa;
+use fearless_simd::{
+    Avx2, Avx512, Sse2, f32x8, f32x16, f64x4, f64x8, prelude::*, u8x32, u8x64, u32x8,
+};
+
+use super::isa::{Isa, load, write};
 use crate::engine::real::Real;
 
 /// Transposes four vectors of `f32` as 4 × 4 matrices, one in each 128-bit block.
@@ -94,6 +98,45 @@ fn four_blocks<'a, T: Real, const N: usize>(
     }
 }
 
+/// For each set of chosen lanes, a four-bit digit for each 32 bits of a vector.
+struct Shuffles<const SETS: usize> {
+    /// Where packing takes them from.
+    sources: [u32; SETS],
+    /// Where they are among the chosen lanes, plus 8, or else among the others.
+    ranks: [u32; SETS],
+}
+
+impl<const SETS: usize> Shuffles<SETS> {
+    const ALL: &Self = &{
+        let (mut all, mut set) = (Self { sources: [0; _], ranks: [0; _] }, 0);
+        while set < SETS {
+            let (mut counts, mut word) = ([0; 2], 0);
+            while word < 8 {
+                let chosen = set >> (word * SETS.ilog2() / 8) & 1;
+                all.sources[set] |= (word * chosen as u32) << (4 * counts[1] % 32);
+                all.ranks[set] |= (counts[chosen] + 8 * chosen as u32) << (4 * word);
+                (counts[chosen], word) = (counts[chosen] + 1, word + 1);
+            }
+            set += 1;
+        }
+        all
+    };
+}
+
+/// Each digit in the low bits of its own lane.
+#[inline(always)]
+fn digits(isa: Avx2, digits: u32) -> u32x8<Avx2> {
+    u32x8::splat(isa, digits) >> u32x8::simd_from(isa, [0, 4, 8, 12, 16, 20, 24, 28])
+}
+
+/// `x`, 32 bits at a time, at the low three bits of `indices`.
+#[inline(always)]
+fn shuffle<T: Real>(_: Avx2, x: T::Wide<Avx2>, indices: u32x8<Avx2>) -> __m256 {
+    let x = x.bitcast::<f32x8<Avx2>>().into();
+    // SAFETY: the token proves that the processor has this instruction.
+    unsafe { _mm256_permutevar8x32_ps(x, indices.into()) }
+}
+
 impl Isa for Avx2 {
     const FUSED: bool = true;
     const PERMUTE_REGISTERS: [usize; 2] = [2, 0];
@@ -101,6 +144,30 @@ impl Isa for Avx2 {
     fused!(_mm256_fmadd_ps f32x8, _mm256_fmadd_pd f64x4);
     clamp!(at_most, _mm256_min_ps f32x8, _mm256_min_pd f64x4);
     clamp!(at_least, _mm256_max_ps f32x8, _mm256_max_pd f64x4);
+
+    /// `compress` starts from a mask, and making one of the bits would double the time.
+    #[inline(always)]
+    fn pack<T: Real>(self, x: T::Wide<Self>, bits: u64, pile: &mut [MaybeUninit<T>]) {
+        let sources: &[u32] = if T::WIDTH == 32 {
+            &Shuffles::<256>::ALL.sources
+        } else {
+            &Shuffles::<16>::ALL.sources
+        };
+        let packed = shuffle::<T>(self, x, digits(self, sources[bits as usize % sources.len()]));
+        write::<T, Self>(f32x8::simd_from(self, packed).bitcast(), pile);
+    }
+
+    #[inline(always)]
+    fn unpack<T: Real>(self, bits: u64, yes: &[T], no: &[T]) -> T::Wide<Self> {
+        let ranks: &[u32] =
+            if T::WIDTH == 32 { &Shuffles::<256>::ALL.ranks } else { &Shuffles::<16>::ALL.ranks };
+        let ranks = digits(self, ranks[bits as usize % ranks.len()]);
+        let (yes, no) =
+            (shuffle::<T>(self, load(self, yes), ranks), shuffle::<T>(self, load(self, no), ranks));
+        let chosen = (ranks << 28).bitcast::<f32x8<Self>>().into();
+        // SAFETY: `self` proves that the processor has this instruction.
+        f32x8::simd_from(self, unsafe { _mm256_blendv_ps(no, yes, chosen) }).bitcast()
+    }
 
     #[inline(always)]
     fn permute<T: Real>(
@@ -174,6 +241,19 @@ impl Isa for Avx512 {
     fused!(_mm512_fmadd_ps f32x16, _mm512_fmadd_pd f64x8);
     clamp!(at_most, _mm512_min_ps f32x16, _mm512_min_pd f64x8);
     clamp!(at_least, _mm512_max_ps f32x16, _mm512_max_pd f64x8);
+
+    /// These merge, because on AMD processors the zeroing instructions wait for their old result.
+    #[inline(always)]
+    fn pack<T: Real>(self, x: T::Wide<Self>, bits: u64, pile: &mut [MaybeUninit<T>]) {
+        write::<T, Self>(x.compress_merge(SimdMask::from_bitmask(self, bits), x), pile);
+    }
+
+    #[inline(always)]
+    fn unpack<T: Real>(self, bits: u64, yes: &[T], no: &[T]) -> T::Wide<Self> {
+        let (yes, no) = (load::<T, Self>(self, yes), load::<T, Self>(self, no));
+        let no = no.expand_merge(SimdMask::from_bitmask(self, !bits), no);
+        yes.expand_merge(SimdMask::from_bitmask(self, bits), no)
+    }
 
     #[inline(always)]
     fn permute<T: Real>(
