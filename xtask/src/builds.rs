@@ -32,6 +32,7 @@ pub fn run(options: &Options) -> Result<()> {
          workspace = {{}}
          features = {{ default = ['std'], std = [] }}
          dependencies.erfc-runtime.path = {}
+         dev-dependencies.fastrand = '2'
          test = [{{ name = 'forms', path = {} }}, {{ name = 'engine', path = {} }}]
          profile.dev.debug = false",
         path(""),

@@ -1,5 +1,7 @@
 //! `cargo xtask bench`.
 
+use std::hint::black_box;
+
 use anyhow::Result;
 use fastrand::Rng;
 
@@ -84,9 +86,18 @@ fn time<T: Real>(suite: Suite, function: &Function<T>, case: &Case, libraries: &
     let (names, mut runs): (Vec<_>, Vec<_>) =
         peers(suite, function, case, libraries).into_iter().unzip();
     runs.push(ours(function, case));
+    if case.is_crowded {
+        // The last contender does nothing, and so times the caller's own work.
+        runs.push(Box::new(|_, _| {}));
+        runs = runs.into_iter().map(|run| crowded(case.call_length, run)).collect();
+    }
     let mut rng = Rng::new();
     let mut times =
         case.race.time(&runs, |arguments| case.workload.fill(function, &mut rng, arguments));
+    if case.is_crowded {
+        let callers = times.pop().expect("the caller's time");
+        times.iter_mut().for_each(|time| *time -= callers);
+    }
     let ns = times.pop().expect("our own time");
     let mut ratios: Vec<_> = times.iter().map(|time| time / ns).zip(names).collect();
 
@@ -105,6 +116,8 @@ fn time<T: Real>(suite: Suite, function: &Function<T>, case: &Case, libraries: &
     let Race { misalignment, cold, .. } = case.race;
     let remark = if cold {
         " cold"
+    } else if case.is_crowded {
+        " crowded"
     } else if misalignment > 0 {
         " unaligned"
     } else {
@@ -147,6 +160,15 @@ fn in_calls<T: Real>(length: usize, run: impl Fn(&[T], &mut [T]) + 'static) -> R
         for (input, output) in input.chunks(length).zip(output.chunks_mut(length)) {
             run(input, output);
         }
+    })
+}
+
+/// `run`, in calls before each of which the caller reads each cache line of 24 kB.
+fn crowded<T: Real>(length: usize, run: Run<'static, T>) -> Run<'static, T> {
+    let lines = vec![[1_u64; 8]; 384];
+    in_calls(length, move |input, output| {
+        black_box(black_box(&lines).iter().fold(0, |all, line| all | line[0]));
+        run(input, output);
     })
 }
 

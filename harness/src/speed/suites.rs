@@ -7,7 +7,7 @@ use super::workload::Workload::{self, *};
 pub enum Suite {
     /// Slices and scalar calls on usual arguments; for erfc, on mixtures too
     Headline,
-    /// Short, long, unaligned and in-place slices, and cold caches
+    /// Short, long, unaligned and in-place slices, and cold or crowded caches
     Shapes,
     /// Every form and instruction set on awkward distributions, ranked by the best peer's lead
     Wide,
@@ -31,6 +31,8 @@ pub struct Case {
     pub workload: Workload,
     /// Elements in one call of a slice form.
     pub call_length: usize,
+    /// Whether the caller reads half a first-level cache of its own data before each call.
+    pub is_crowded: bool,
     pub race: Race,
 }
 
@@ -43,6 +45,7 @@ impl Suite {
             width: widths[0],
             workload: Usual,
             call_length: race.length,
+            is_crowded: false,
             race,
         };
         let whole = |race: Race| Case { race, call_length: race.length, ..plain };
@@ -57,7 +60,10 @@ impl Suite {
                         Uniform(0.0, 10.0),
                         Uniform(0.0, 27.0),
                     ]);
-                    workloads.extend([Tail(1), Tail(10), Tail(50), Nan(1), Nan(50)]);
+                    workloads.extend([Nan(1), Nan(50)]);
+                }
+                if ["erfc", "normal_cdf"].contains(&function) {
+                    workloads.extend([1, 5, 15, 50, 75, 100].map(Tail));
                 }
                 for &width in widths {
                     let count = if width > 128 { workloads.len() } else { 1 };
@@ -71,7 +77,19 @@ impl Suite {
                 cases.push(Case { form: Form::Scalar, width: 128, ..plain });
             }
             Self::Shapes => {
-                cases.extend([1, 3, 8, 17, 100].map(|call_length| Case { call_length, ..plain }));
+                cases.extend(
+                    [1, 3, 4, 8, 16, 17, 100].map(|call_length| Case { call_length, ..plain }),
+                );
+                cases.extend([5, 50, 100].map(|share| Case {
+                    call_length: 16,
+                    workload: Tail(share),
+                    ..plain
+                }));
+                cases.extend([false, true].map(|is_crowded| Case {
+                    call_length: 256,
+                    is_crowded,
+                    ..plain
+                }));
                 cases.extend([
                     plain,
                     Case { form: Form::InPlace, ..plain },
