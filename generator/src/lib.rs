@@ -42,6 +42,7 @@ pub use table::{Constant, Table};
 pub mod proving {
     pub use crate::program::code::{Fusing, Kind, Op, Program, Rows, Step, Value};
     pub use crate::program::prover::Bound;
+    pub use crate::program::prover::line::correct::prove_rounding;
     pub use crate::program::prover::line::gappa::Question;
     pub use crate::program::prover::line::{Code, TrueFunction, prove};
 }

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::ops::{Add, BitAnd, Div, Mul, Neg, Sub};
 
 use erfc_generator::FloatType;
-use erfc_generator::proving::{Code, Fusing, Kind, Op, Program, Rows, Value};
+use erfc_generator::proving::{Code, Fusing, Kind, Op, Program, Rows, Step, Value};
 use erfc_runtime::engine::{Lanes, Real, Sealed};
 
 /// The bits of a lane that serve as an index.
@@ -78,12 +78,11 @@ impl Recorder {
     /// Drops the last step if an earlier one is the same, so that what the forms share is proved once.
     fn share_last(&mut self) -> Value {
         let (last, earlier) = self.program.steps.split_last().expect("there is an argument");
-        let sign = |op| matches!(op, Op::Number(x) if f64::is_sign_negative(x));
-        let Some(same) =
-            earlier.iter().position(|step| step == last && sign(step.op) == sign(last.op))
-        else {
-            return self.program.result();
+        let is_same = |step: &Step| match (step.op, last.op) {
+            (Op::Number(a), Op::Number(b)) => a.to_bits() == b.to_bits(),
+            _ => step == last,
         };
+        let Some(same) = earlier.iter().position(is_same) else { return self.program.result() };
         self.program.steps.pop();
         self.program.names.pop();
         Value(same)

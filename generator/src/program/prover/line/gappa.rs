@@ -6,9 +6,7 @@ use crate::program::code::Fusing;
 use crate::program::prover::line::Code;
 use crate::program::prover::line::patch::{Effects, frame};
 use crate::program::prover::line::scan::Scan;
-use crate::program::prover::magnitude::Magnitude;
 use crate::program::prover::path::{Arithmetic, is_power_of_two};
-use crate::program::prover::rounding::Roundings;
 
 /// What all the roundings of one path but its last can do to its result.
 pub struct Question {
@@ -34,13 +32,8 @@ impl Code {
         }
         let (span, last) = ([path.lo, path.hi], path.steps.len() - 1);
 
-        let effects = Effects::new(program, &frame(program, span), &path)?;
-        let slips = Roundings::new(&path, program.fusing, &effects.ideals, &effects.span)?.slips;
-        let earlier = slips.iter().filter(|slip| !(slip.is_final && slip.place == last));
-        let bound = earlier.fold(Magnitude::ZERO, |sum, slip| {
-            let gain = effects.gains[slip.place].rest.most(effects.span.ends);
-            sum + gain * slip.scaled.max(slip.floor).min(slip.ceiling)
-        });
+        let effects = Effects::new(program, &frame(program, span, 0), &path)?;
+        let bound = effects.before_last(program, &path, &effects.span);
 
         let mut script =
             format!("@rnd = float<ieee_{}, ne>;\nx = rnd(real);\n", program.float_type.width());

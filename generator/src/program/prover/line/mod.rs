@@ -5,6 +5,7 @@
 //! it may divide, and may be one of many thousands. This file halves the worst spans until the bound
 //! stops improving.
 
+pub mod correct;
 pub mod gappa;
 mod patch;
 mod scan;
@@ -105,6 +106,12 @@ impl Code {
 /// Bounds the error of each of `codes`, which have one type, strictly inside the domain. Zero, NaN
 /// and the domain's ends are left to [`Code::at`].
 pub fn prove(codes: &[Code], function: TrueFunction) -> Result<Vec<Bound>> {
+    let patches = patches(codes, function, 0)?;
+    Ok(codes.par_iter().map(|code| bound(code, &patches)).collect())
+}
+
+/// Checks each of `codes`, and covers the domain but for zero and the ends.
+fn patches(codes: &[Code], function: TrueFunction, extra_bits: u32) -> Result<Vec<Patch>> {
     codes.iter().try_for_each(|code| code.check(function.domain))?;
     let float_type = codes[0].program.float_type;
     let [lo, hi] = function.domain.map(|x| float_type.rank(x));
@@ -114,10 +121,11 @@ pub fn prove(codes: &[Code], function: TrueFunction) -> Result<Vec<Bound>> {
         if side[0] <= side[1] {
             let function = &parser::function(formula)?;
             let has_zero = lo < 0 && 0 < hi;
-            patches.extend(Tiling { codes, function, float_type, has_zero }.patches(side)?);
+            let tiling = Tiling { codes, function, float_type, has_zero, extra_bits };
+            patches.extend(tiling.patches(side)?);
         }
     }
-    Ok(codes.par_iter().map(|code| bound(code, &patches)).collect())
+    Ok(patches)
 }
 
 fn halves([first, last]: [i64; 2]) -> [[i64; 2]; 2] {
@@ -131,6 +139,7 @@ struct Tiling<'a> {
     function: &'a Expression,
     float_type: FloatType,
     has_zero: bool,
+    extra_bits: u32,
 }
 
 impl Tiling<'_> {
@@ -158,7 +167,7 @@ impl Tiling<'_> {
         let mut parts = halves(ranks);
         if self.has_zero && lo.abs().max(hi.abs()) < NEAR_ZERO {
             let around = [lo.min(0.0), hi.max(0.0)];
-            return Patch::covering(self.function, span, around, self.float_type);
+            return Patch::covering(self.function, span, around, self.float_type, self.extra_bits);
         } else if libm::ilogb(lo) != libm::ilogb(hi) {
             let mut cut = libm::scalbn(1.0, (libm::ilogb(lo) + libm::ilogb(hi) + 1).div_euclid(2));
             if lo.abs().min(hi.abs()) < NEAR_ZERO && NEAR_ZERO <= lo.abs().max(hi.abs()) {
@@ -168,7 +177,7 @@ impl Tiling<'_> {
             let cut = if lo < 0.0 { 1 - cut } else { cut };
             parts = [[first, cut - 1], [cut, last]];
         } else if first == last || parts.iter().all(|&part| self.flat(part).is_none()) {
-            return Patch::covering(self.function, span, span, self.float_type);
+            return Patch::covering(self.function, span, span, self.float_type, self.extra_bits);
         }
         let (low, high) = rayon::join(|| self.patches(parts[0]), || self.patches(parts[1]));
         Ok(low?.into_iter().chain(high?).collect())

@@ -15,7 +15,7 @@ use crate::program::prover::line::taylor::{Frame, Taylor};
 use crate::program::prover::magnitude::Magnitude;
 use crate::program::prover::path::Path;
 use crate::program::prover::range::Range;
-use crate::program::prover::rounding::{Roundings, Span};
+use crate::program::prover::rounding::{Roundings, Slip, Span};
 use crate::program::prover::truth::{Demand, Part, Root, Truth};
 
 /// The bits beyond the type's to which the function is known, and to which ideal values are.
@@ -34,12 +34,15 @@ pub struct Patch {
     scale: Taylor,
     coefficients: Vec<Taylor>,
     root: Option<Root>,
+    /// Beyond [`TRUTH_BITS`] and [`IDEAL_BITS`].
+    extra_bits: u32,
 }
 
 impl Patch {
     fn constant([lo, hi]: [f64; 2], value: &Interval) -> Self {
         let [origin, scale] = [0.0, 1.0].map(|x| Taylor::number(x, 0));
-        Self { lo, hi, origin, scale, coefficients: vec![Taylor::enclosing(value)], root: None }
+        let coefficients = vec![Taylor::enclosing(value)];
+        Self { lo, hi, origin, scale, coefficients, root: None, extra_bits: 0 }
     }
 
     /// One interval for all of the function's values, of which those that overflow are made alike.
@@ -61,10 +64,11 @@ impl Patch {
         span: [f64; 2],
         around: [f64; 2],
         float_type: FloatType,
+        extra_bits: u32,
     ) -> Result<Vec<Self>> {
         let problem =
             Problem { function, weight: &Weight::Reciprocal, lo: around[0], hi: around[1] };
-        let tolerance = Size::ONE >> f64::from(float_type.bits() + TRUTH_BITS);
+        let tolerance = Size::ONE >> f64::from(float_type.bits() + TRUTH_BITS + extra_bits);
         let truth =
             Truth::new(problem, Demand { float_type, degree: DEGREE, size: Size::ONE, tolerance })?;
         if !truth.is_proved() {
@@ -92,6 +96,7 @@ impl Patch {
                         ),
                         coefficients: cell.function.iter().map(Taylor::enclosing).collect(),
                         root: *root,
+                        extra_bits,
                     }
                 })),
             }
@@ -105,7 +110,7 @@ impl Patch {
 
     /// The function on a part of this patch.
     pub fn on<'a>(&self, program: &'a Program, [lo, hi]: [f64; 2]) -> Local<'a> {
-        let frame = frame(program, [lo, hi]);
+        let frame = frame(program, [lo, hi], self.extra_bits);
         let x = frame.argument();
         let t = frame.times(&frame.subtract(&x, &self.origin), &self.scale);
         let horner = |sum: Taylor, c: &Taylor| frame.add(&frame.times(&sum, &t), c);
@@ -119,15 +124,15 @@ impl Patch {
     }
 }
 
-pub fn frame(program: &Program, [lo, hi]: [f64; 2]) -> Frame {
-    Frame::new(lo, hi, program.float_type.bits() + IDEAL_BITS)
+pub fn frame(program: &Program, [lo, hi]: [f64; 2], extra_bits: u32) -> Frame {
+    Frame::new(lo, hi, program.float_type.bits() + IDEAL_BITS + extra_bits)
 }
 
 /// The function on one span.
 pub struct Local<'a> {
     program: &'a Program,
-    frame: Frame,
-    function: Taylor,
+    pub frame: Frame,
+    pub function: Taylor,
     per_ulp: Magnitude,
 }
 
@@ -190,5 +195,17 @@ impl Effects {
         let gains = frame.clone().with_bits(GAIN_BITS).gains(path, &values, &is_exact);
         let gains = gains.iter().map(Taylor::curve).collect();
         Some(Self { span, result: values.pop()?, ideals, gains })
+    }
+
+    /// What all the roundings of `path` but its last can do to its result, on a part of its span.
+    pub fn before_last(&self, program: &Program, path: &Path, span: &Span) -> Magnitude {
+        let Some(roundings) = Roundings::new(path, program.fusing, &self.ideals, span) else {
+            return Magnitude::INFINITE;
+        };
+        let is_last = |slip: &Slip| slip.is_final && slip.place == path.steps.len() - 1;
+        roundings.slips.iter().filter(|slip| !is_last(slip)).fold(Magnitude::ZERO, |sum, slip| {
+            let gain = self.gains[slip.place].rest.most(span.ends);
+            sum + gain * slip.scaled.max(slip.floor).min(slip.ceiling)
+        })
     }
 }

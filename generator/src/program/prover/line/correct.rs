@@ -1,0 +1,275 @@
+//! Shows that code which may decline an argument rounds all the others correctly.
+//!
+//! Such code returns NaN, or else passes a rounding test: it finds two numbers, and goes on with the
+//! low one only if the high one is no greater. What follows is exact, so the result is right if that
+//! number is the rounding of a certain target. Rounding is monotonic, so it is enough that before
+//! their last roundings the low number is below the target and the high one above.
+
+use std::cmp::Ordering;
+
+use rayon::prelude::*;
+
+use crate::error::{Result, fail};
+use crate::program::code::{Op, Program, Value};
+use crate::program::prover::Bound;
+use crate::program::prover::analysis::per_ulp;
+use crate::program::prover::ideal::Algebra;
+use crate::program::prover::line::patch::{Effects, Local, Patch};
+use crate::program::prover::line::scan::{Candidate, Scan};
+use crate::program::prover::line::taylor::{Frame, Taylor};
+use crate::program::prover::line::{Code, TrueFunction, halves, patches};
+use crate::program::prover::magnitude::Magnitude;
+use crate::program::prover::path::{Arithmetic, Path, is_power_of_two};
+use crate::program::prover::range::Range;
+use crate::program::prover::rounding::Span;
+
+/// A margin is far below an ULP, so the function is known to so many more bits than for a bound.
+const EXTRA_BITS: u32 = 8;
+/// How many times over a path is halved, and how many times more within one set of models.
+const PATH_DEPTH: u32 = 16;
+const MODEL_DEPTH: u32 = 8;
+/// A claim about the target alone may be halved down to one argument.
+const ANY_DEPTH: u32 = 64;
+const HALF: Magnitude = Magnitude::power_of_two(-1);
+
+/// The first and the last argument, by rank.
+type Ranks = [i64; 2];
+/// An error holds the arguments on which a claim could not be shown.
+type Outcome = std::result::Result<(), Ranks>;
+
+/// For each of `codes`, a bound of one half if every result that is a number is correctly rounded.
+/// Otherwise it is infinite. Zero, NaN and the domain's ends are left to [`Code::at`].
+pub fn prove_rounding(codes: &[Code], function: TrueFunction) -> Result<Vec<Bound>> {
+    let patches = patches(codes, function, EXTRA_BITS)?;
+    let bound = |Code { program, results }: &Code| {
+        let mut tests = Vec::new();
+        results.iter().try_for_each(|&y| find_tests(program, y, &[], &mut tests))?;
+        let outcome = patches.par_iter().try_for_each(|patch| {
+            let ranks = [patch.lo, patch.hi].map(|x| program.float_type.rank(x));
+            tests.iter().try_for_each(|test| test.check(program, patch, ranks))
+        });
+        let (error, [lo, hi]) = match outcome {
+            Ok(()) => (0.5, function.domain),
+            Err(ranks) => (f64::INFINITY, ranks.map(|rank| program.float_type.at_rank(rank))),
+        };
+        Ok(Bound { error, lo, hi })
+    };
+    codes.iter().map(bound).collect()
+}
+
+/// A rounding test, whose result is (`low` − `offset`) · `factors` · 2^−`lift`.
+#[derive(PartialEq)]
+struct Test {
+    /// The result is used only where all of these hold.
+    guards: Vec<Value>,
+    result: Value,
+    low: Value,
+    high: Value,
+    offset: Option<Value>,
+    factors: Vec<Value>,
+    lift: i32,
+}
+
+/// Lists the tests that `value` may be the result of, and shows that it is otherwise NaN.
+fn find_tests(
+    program: &Program,
+    value: Value,
+    guards: &[Value],
+    tests: &mut Vec<Test>,
+) -> Result<()> {
+    let step = program.step(value);
+    if let Some(test) = Test::at(program, value, guards) {
+        if !tests.contains(&test) {
+            tests.push(test);
+        }
+    } else if let (Op::Select, &[condition, yes, no]) = (step.op, &step.operands[..]) {
+        let mut more = [guards, &conjuncts(program, condition)].concat();
+        more.sort_by_key(|guard| guard.0);
+        more.dedup();
+        find_tests(program, yes, &more, tests)?;
+        find_tests(program, no, guards, tests)?;
+    } else if !is_nan(program, value) {
+        fail!(Limit, "a result passes no rounding test; return NaN wherever one fails");
+    }
+    Ok(())
+}
+
+fn is_nan(program: &Program, value: Value) -> bool {
+    matches!(program.step(value).op, Op::Number(x) if x.is_nan())
+}
+
+/// Conditions that hold if this one does. Whether a result is a number is left out, since only the
+/// last bits decide that.
+fn conjuncts(program: &Program, condition: Value) -> Vec<Value> {
+    let step = program.step(condition);
+    match (step.op, &step.operands[..]) {
+        (Op::Both, &[a, b]) => [conjuncts(program, a), conjuncts(program, b)].concat(),
+        (Op::LessOrEqual, &[a, b]) if a == b => Vec::new(),
+        _ => vec![condition],
+    }
+}
+
+impl Test {
+    /// The test whose result this is, if it is one.
+    fn at(program: &Program, result: Value, guards: &[Value]) -> Option<Self> {
+        let parts = |value| (program.step(value).op, &program.step(value).operands[..]);
+        let (Op::Select, &[condition, mut value, no]) = parts(result) else { return None };
+        let (Op::LessOrEqual, &[high, low]) = parts(condition) else { return None };
+        let (mut offset, mut factors, mut lift) = (None, Vec::new(), 0);
+        while value != low {
+            match parts(value) {
+                (Op::Subtract, &[a, b]) if a == low => offset = Some(b),
+                (Op::Multiply, &[_, b]) if lift == 0 => factors.push(b),
+                (Op::Lower(bits), _) if lift == 0 && bits > 0 => lift = bits,
+                _ => return None,
+            }
+            value = parts(value).1[0];
+        }
+        let guards = guards.to_vec();
+        is_nan(program, no).then_some(Self { guards, result, low, high, offset, factors, lift })
+    }
+
+    /// Halves `ranks` until the guards, the offset and the factors are settled.
+    fn check(&self, program: &Program, patch: &Patch, ranks: Ranks) -> Outcome {
+        let span @ [lo, hi] = ranks.map(|rank| program.float_type.at_rank(rank));
+        let ranges = &program.ranges(lo, hi);
+        let holds = |truth| move |guard: &Value| ranges[guard.0].integer() == Some(truth);
+        if self.guards.iter().any(holds(0))
+            || patch.on(program, span).error_of(ranges[self.result.0]) < HALF
+        {
+            return Ok(());
+        }
+        match self.target(program, patch, ranges) {
+            Some(target) if self.guards.iter().all(holds(1)) => {
+                everywhere(ranks, ANY_DEPTH, &|ranks| target.is_rounded_once(ranks))?;
+                target.bounded_by(self.low, Ordering::Less, ranks)?;
+                target.bounded_by(self.high, Ordering::Greater, ranks)
+            }
+            _ if ranks[0] == ranks[1] => Err(ranks),
+            _ => halves(ranks).into_iter().try_for_each(|r| self.check(program, patch, r)),
+        }
+    }
+
+    fn target<'a>(
+        &self,
+        program: &'a Program,
+        patch: &'a Patch,
+        ranges: &[Range],
+    ) -> Option<Target<'a>> {
+        let offset = self.offset.map_or(Some(0.0), |offset| ranges[offset.0].float())?;
+        let (mut sign, mut lift) = (1.0, self.lift);
+        for factor in &self.factors {
+            let factor =
+                ranges[factor.0].float().filter(|x| is_power_of_two(*x) && x.abs() <= 1.0)?;
+            (sign, lift) = (sign * factor.signum(), lift - libm::ilogb(factor));
+        }
+        Some(Target { program, patch, offset, sign, lift })
+    }
+}
+
+/// Whether `passes` holds on all of `ranks`, or on each half, and so on.
+fn everywhere(ranks: Ranks, depth: u32, passes: &dyn Fn(Ranks) -> bool) -> Outcome {
+    if passes(ranks) {
+        Ok(())
+    } else if depth == 0 || ranks[0] == ranks[1] {
+        Err(ranks)
+    } else {
+        halves(ranks).into_iter().try_for_each(|half| everywhere(half, depth - 1, passes))
+    }
+}
+
+/// What a test's numbers must enclose: `offset` + the function times `sign` · 2^`lift`.
+struct Target<'a> {
+    program: &'a Program,
+    patch: &'a Patch,
+    offset: f64,
+    sign: f64,
+    lift: i32,
+}
+
+fn has_sign(value: &Taylor, sign: Ordering) -> bool {
+    value.least().is_some_and(|(_, is_negative)| is_negative == sign.is_lt())
+}
+
+impl Target<'_> {
+    /// The models of `ranks`, and the target less its offset.
+    fn lifted(&self, ranks: Ranks) -> (Frame, Taylor) {
+        let span = ranks.map(|rank| self.program.float_type.at_rank(rank));
+        let Local { frame, function, .. } = self.patch.on(self.program, span);
+        let lifted = frame.times(&function, &Taylor::number(self.sign, self.lift));
+        (frame, lifted)
+    }
+
+    /// Whether the target's neighbours are the function's, offset and lifted. Either the function is
+    /// normal and there is no offset, or it is subnormal and the offset is the least normal number.
+    fn is_rounded_once(&self, ranks: Ranks) -> bool {
+        let (frame, lifted) = self.lifted(ranks);
+        let float_type = self.program.float_type;
+        let least = self.lift + float_type.least_exponent();
+        let excess = frame.subtract(&lifted, &Taylor::number(1.0, least));
+        let is_finite = lifted.most().exponent() < float_type.overflow_exponent() - 3;
+        if self.offset == 0.0 {
+            return is_finite && has_sign(&excess, Ordering::Greater);
+        }
+        self.offset == libm::scalbn(1.0, least)
+            && least < float_type.overflow_exponent() - 3
+            && has_sign(&lifted, Ordering::Greater)
+            && has_sign(&excess, Ordering::Less)
+    }
+
+    /// Whether `end` is the rounded target, or lies on this `side` of it.
+    fn bounded_by(&self, end: Value, side: Ordering, ranks: Ranks) -> Outcome {
+        let float_type = self.program.float_type;
+        let span = ranks.map(|rank| float_type.at_rank(rank));
+        let paths = Scan::new(self.program, end, span).paths(span);
+        paths.par_iter().try_for_each(|Candidate { path, is_certain }| {
+            let ranks = [path.lo, path.hi].map(|x| float_type.rank(x));
+            let outcome = match path.steps.last() {
+                Some(&(Arithmetic::Number(y), _)) => {
+                    everywhere(ranks, ANY_DEPTH, &|ranks| self.number_is_beside(y, side, ranks))
+                }
+                _ => everywhere(ranks, PATH_DEPTH, &|ranks| self.is_beside(path, side, ranks)),
+            };
+            if outcome.is_ok() || *is_certain || ranks[0] == ranks[1] {
+                return outcome;
+            }
+            // It may have failed on arguments that do not take this path.
+            halves(ranks).into_iter().try_for_each(|half| self.bounded_by(end, side, half))
+        })
+    }
+
+    /// `y` has been rounded already, so it may be under half an ULP past the target.
+    fn number_is_beside(&self, y: f64, side: Ordering, ranks: Ranks) -> bool {
+        let (frame, lifted) = self.lifted(ranks);
+        let target = frame.add(&lifted, &frame.number(self.offset));
+        let exponent = target.least().map_or(i32::MIN, |(exponent, _)| exponent);
+        let ulp = -per_ulp(self.program.float_type, exponent).exponent();
+        let leeway = Taylor::number(f64::from(side as i8), ulp - 1);
+        has_sign(&frame.add(&frame.subtract(&frame.number(y), &target), &leeway), side)
+    }
+
+    /// Whether the ideal value is farther to this side than the roundings before the last can move it.
+    fn is_beside(&self, path: &Path, side: Ordering, ranks: Ranks) -> bool {
+        const PARTS: i64 = 1 << MODEL_DEPTH;
+        let (frame, lifted) = self.lifted(ranks);
+        let [lo, hi] = ranks.map(|rank| self.program.float_type.at_rank(rank));
+        let path = Path { lo, hi, steps: path.steps.clone() };
+        let Some(effects) = Effects::new(self.program, &frame, &path) else { return false };
+        let target = frame.add(&lifted, &frame.number(self.offset));
+        let gap = frame.subtract(&effects.result, &target).curve().rest;
+        let ends = |[first, last]: Ranks| {
+            [first, last + 1].map(|part| (2 * part - PARTS) as f64 / PARTS as f64)
+        };
+        // The gap ripples, but is much cheaper to bound than the roundings are.
+        let passes = |parts: Ranks| {
+            let span = Span { ends: ends(parts), ..effects.span };
+            let slips = effects.before_last(self.program, &path, &span);
+            let is_wider = |ends: [f64; 2]| {
+                gap.polynomial.at(ends[0]).total_cmp(&0.0) == side
+                    && slips * gap.most_reciprocal(ends) < Magnitude::power_of_two(0)
+            };
+            everywhere(parts, MODEL_DEPTH, &|parts| is_wider(ends(parts))).is_ok()
+        };
+        everywhere([0, PARTS - 1], MODEL_DEPTH, &passes).is_ok()
+    }
+}
