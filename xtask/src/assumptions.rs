@@ -32,6 +32,9 @@ pub fn format(float_type: FloatType) -> (i32, i32, i32) {
 }
 
 pub fn check(table: &Table) -> Result<()> {
+    if table.pieces.is_empty() {
+        return Ok(());
+    }
     let (bits, top, least) = format(table.float_type);
     let (lo, hi) = ends(table);
     // Where erfc falls to 2^exponent.

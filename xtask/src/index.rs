@@ -61,5 +61,5 @@ fn members_of(stem: &str, spec: &Spec) -> Vec<Member> {
     let constants = spec.constants.iter().map(|stated| {
         constant(&stated.name, if stated.count.is_some() { "&'static [Self]" } else { "Self" })
     });
-    constants.chain([table]).collect()
+    constants.chain(spec.expression.is_some().then_some(table)).collect()
 }

@@ -30,12 +30,15 @@ pub fn binade_step(x: f64, bits: u32) -> f64 {
 }
 
 pub fn check(table: &Table) -> Result<()> {
-    ensure!(!table.pieces.is_empty(), "the runtime needs a table; give the spec an expression");
     ensure!(
         table.name.ends_with(&format!("_{}", table.float_type)),
         "its type is {0}, so its name must end in _{0}; change one of them",
         table.float_type
     );
+    // Constants alone have no layout.
+    if table.pieces.is_empty() {
+        return Ok(());
+    }
     ensure!(
         table.degree <= MAX_DEGREE as usize && table.pieces.len() <= MAX_ROWS,
         "the runtime reads at most {MAX_ROWS} pieces of degree {MAX_DEGREE}, not {} of degree {}; \

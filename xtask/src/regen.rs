@@ -102,11 +102,10 @@ fn summarise(built: &[Built], stale: &[File]) {
             table.pieces.len().to_string(),
             table.degree.to_string(),
             built.bytes().to_string(),
-            format!(
-                "2^{:.2} {}",
-                (table.worst_error().log2() * 100.0).ceil() / 100.0,
-                table.measure
-            ),
+            match (table.worst_error().log2() * 100.0).ceil() / 100.0 {
+                _ if table.pieces.is_empty() => "constants only".into(),
+                bits => format!("2^{bits:.2} {}", table.measure),
+            },
             if is_stale { "changed" } else { "up to date" }.into(),
         ]);
     }
