@@ -115,4 +115,33 @@ functions! {
         /// ```
         erfc, erfc_in_place: compact::Compact, reads [erfcx, exp], f64 1, f32 1;
     }
+
+    /// erfc and erf, correctly rounded: the same bits on every target, with or without FMA.
+    ///
+    /// Each result is the true value rounded to nearest, subnormals included, so each function is
+    /// monotonic. A fast path settles all but about one argument in a thousand, and is proved to round
+    /// those correctly. The rest take a slow path, whose error is under 2^−65 ULP. That this is
+    /// enough has been checked for every `f32`, and for `f64` it rests on the published searches for
+    /// the hardest arguments.
+    ///
+    /// The slow path serves both types, and packs the numbers of `correct_slow` into under 30 kB.
+    correct without_simd {
+        /// The complementary error function, 1 − erf(x), rounded to nearest.
+        ///
+        /// - erfc(±0) = 1, erfc(+∞) = +0, erfc(−∞) = 2, and NaN gives NaN.
+        ///
+        /// ```
+        /// assert_eq!(erfc_runtime::correct::erfc(10.0_f64), 2.088487583762545e-45);
+        /// ```
+        erfc, erfc_in_place: correct::Erfc, reads [correct_body, correct_tail, exp, correct_slow], f64 0.501, f32 0.501;
+
+        /// The error function, rounded to nearest.
+        ///
+        /// - erf(±0) = ±0, erf(±∞) = ±1, and NaN gives NaN.
+        ///
+        /// ```
+        /// assert_eq!(erfc_runtime::correct::erf(0.5_f64), 0.5204998778130465);
+        /// ```
+        erf, erf_in_place: correct::Erf, reads [correct_body, correct_slow], f64 0.501, f32 0.501;
+    }
 }

@@ -26,6 +26,8 @@ pub use forms::Float;
 /// For this project's tests and benchmarks. Not part of the stable interface.
 #[doc(hidden)]
 pub mod testing {
+    pub use crate::kernels::correct::slow;
+
     #[cfg(all(feature = "std", target_feature = "sse2"))]
     pub use crate::engine::cpu::hold_vector_width;
 

@@ -3,14 +3,19 @@
 use anyhow::{Result, bail};
 use erfc_generator::proving::TrueFunction;
 use erfc_probe::Forms;
+use erfc_runtime::testing::slow;
+use rug::Float;
 
 use crate::accuracy::exact::{self, Exact};
+use crate::accuracy::nearest::Rounder;
 use crate::float::Real;
 
 #[derive(Clone, Copy)]
 pub struct Function<T> {
     pub forms: Forms<T>,
     pub exact: Exact,
+    /// Only if each result is to be the true value rounded to nearest.
+    pub rounder: Option<Rounder>,
     /// The same function, for the proof.
     pub truth: TrueFunction,
     /// The documentation promises an error below this.
@@ -48,6 +53,16 @@ impl<T: Real> Function<T> {
         Self::select(Some(name)).expect("a known name")[0]
     }
 
+    /// The same function by its slow path alone.
+    pub fn slow_path(self) -> Result<Self> {
+        let forms = match self.forms.name {
+            "correct::erfc" => slow_forms::<T, true>(self.forms),
+            "correct::erf" => slow_forms::<T, false>(self.forms),
+            name => bail!("{name} has no slow path; choose correct::erfc or correct::erf"),
+        };
+        Ok(Self { forms, ..self })
+    }
+
     /// Whether a design of this error must never step the wrong way. A coarser table jumps at its seams.
     pub fn is_monotonic_under(&self, max_ulp: f64) -> bool {
         ["erfc", "erf", "ln_erfc"].contains(&self.forms.name) && max_ulp <= 1.0
@@ -67,7 +82,7 @@ impl<T: Real> Function<T> {
             ("f32", name) => has_fma || name != "normal_ln_cdf",
             (_, name) => has_fma || ["erf", "ln_erfc"].contains(&name),
         };
-        is_steady && self.max_ulp <= 1.0
+        self.rounder.is_some() || is_steady && self.max_ulp <= 1.0
     }
 
     /// A function's line has its value by MPFR, its formula for the proof, its usual arguments, its
@@ -80,9 +95,9 @@ impl<T: Real> Function<T> {
         let line = |formula| on(-INF, INF, formula);
         let halves = |below, above| TrueFunction { formulas: [below, above], domain: [-INF, INF] };
         let (exact, truth, usual, range, rises): (Exact, _, _, _, _) = match forms.name {
-            "erfc" | "compact::erfc" => (exact::erfc, line("erfc(x)"), BODY, (0.0, 2.0), false),
+            "erfc" | "compact::erfc" | "correct::erfc" => (exact::erfc, line("erfc(x)"), BODY, (0.0, 2.0), false),
             "erfcx" => (exact::erfcx, line("erfcx(x)"), (0.0, 27.0), (0.0, INF), false),
-            "erf" => (exact::erf, line("erf(x)"), BODY, (-1.0, 1.0), true),
+            "erf" | "correct::erf" => (exact::erf, line("erf(x)"), BODY, (-1.0, 1.0), true),
             "ln_erfc" => (exact::ln_erfc, halves("log(erfc(x))", "log(erfcx(x))-x^2"), BODY, (-INF, 0.7), false),
             "erf_inv" => (exact::erf_inv, on(-1.0, 1.0, "erfinv(x)"), (-1.0, 1.0), (-INF, INF), true),
             "erfc_inv" => (exact::erfc_inv, on(0.0, 2.0, "erfcinv(x)"), (0.0, 2.0), (-INF, INF), false),
@@ -92,6 +107,24 @@ impl<T: Real> Function<T> {
             "normal_quantile" => (exact::normal_quantile, on(0.0, 1.0, "-sqrt(2)*erfcinv(2*x)"), (0.0, 1.0), (-INF, INF), true),
             name => unreachable!("{name} needs a line here"),
         };
-        Self { forms, exact, truth, max_ulp: forms.max_ulp, usual, range, rises }
+        let rounder: Option<Rounder> = match forms.name {
+            "correct::erfc" => Some(Float::erfc_round),
+            "correct::erf" => Some(Float::erf_round),
+            _ => None,
+        };
+        Self { forms, exact, rounder, truth, max_ulp: forms.max_ulp, usual, range, rises }
     }
+}
+
+fn slow_forms<T: Real, const IS_ERFC: bool>(forms: Forms<T>) -> Forms<T> {
+    fn single<T: Real, const IS_ERFC: bool>(x: T) -> T {
+        T::nearest(match T::NAME {
+            "f32" => slow::rounded::<f32, IS_ERFC>(x.wide() as f32).into(),
+            _ => slow::rounded::<f64, IS_ERFC>(x.wide()),
+        })
+    }
+    let scalar =
+        |input: &[T], output: &mut [T]| erfc_probe::each(input, output, single::<T, IS_ERFC>);
+    let in_place = |values: &mut [T]| values.iter_mut().for_each(|x| *x = single::<T, IS_ERFC>(*x));
+    Forms { scalar, single: single::<T, IS_ERFC>, slice: scalar, in_place, ..forms }
 }

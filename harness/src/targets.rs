@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use erfc_probe::request::{self, Form};
 use rayon::prelude::*;
 use xshell::{Shell, cmd};
 
-use crate::accuracy::inputs;
 use crate::accuracy::reference::references;
 use crate::accuracy::search::Findings;
+use crate::accuracy::{hard, inputs};
 use crate::float::{Real, same};
 use crate::function::Function;
 use crate::speed::timing::median;
@@ -35,7 +35,7 @@ struct Target {
     flags: &'static str,
     has_std: bool,
     runner: &'static str,
-    /// Targets with FMA must all give the same bits.
+    /// Targets with FMA must all give the same bits. For a correctly rounded function, so must the others.
     has_fma: bool,
 }
 
@@ -89,7 +89,7 @@ pub fn run(options: &Options) -> Result<()> {
     let mut table =
         crate::table(&["target", "sampled worst ULP, f32", "f64", "same bits as this processor"]);
     for ((target, single), double) in TARGETS.iter().zip(single).zip(double) {
-        let bits = if target.has_fma { "yes" } else { "not promised" };
+        let bits = if target.has_fma { "yes" } else { "for `correct`" };
         table.add_row([target.name, &format!("{single:.3}"), &format!("{double:.3}"), bits]);
     }
     println!("{table}");
@@ -166,8 +166,9 @@ impl Probe {
 /// The worst error over all functions, for each probe.
 fn check<T: Real>(probes: &[Probe], options: &Options) -> Result<Vec<f64>> {
     let check_function = |(number, function): (usize, &Function<T>)| {
+        let hard = hard::arguments(function).iter().map(|&x| T::nearest(x)).collect();
         let arguments = inputs::sorted(
-            [inputs::random(function, options.samples, 0), inputs::edges(function)].concat(),
+            [inputs::random(function, options.samples, 0), inputs::edges(function), hard].concat(),
         );
         let truths = references(function.exact, &arguments);
         let mut here = arguments.clone();
@@ -188,13 +189,16 @@ fn check<T: Real>(probes: &[Probe], options: &Options) -> Result<Vec<f64>> {
                 );
             }
             ensure!(
-                !probe.0.has_fma || same(&results, &here),
+                !(probe.0.has_fma || function.rounder.is_some()) || same(&results, &here),
                 "{place}: the bits differ from this processor's"
             );
             let findings = Findings::judge(function, &arguments, &results, &truths);
             let (error, x) = findings.worst();
             ensure!(error < function.max_ulp, "{place}: {error} ULP at {}", x.hex());
             ensure!(findings.out_of_range == 0, "{place}: a result is out of range");
+            if let Some(x) = findings.misrounded {
+                bail!("{place}: {} is not correctly rounded", x.hex());
+            }
             Ok(error)
         };
         probes.iter().map(check_probe).collect::<Result<Vec<_>>>()

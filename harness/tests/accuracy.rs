@@ -30,6 +30,7 @@ fn check<T: Real>() {
             let place = format!("{} with {width} bits", function.forms.name);
             assert!(error < function.max_ulp, "{place}: {error} ULP at {}", x.hex());
             assert_eq!(findings.out_of_range, 0, "{place}");
+            assert_eq!(findings.misrounded.map(T::hex), None, "{place} is not correctly rounded");
             if function.is_monotonic_under(function.max_ulp) || function.is_monotonic(width > 128) {
                 assert_eq!(findings.wrong_way, 0, "{place} steps the wrong way");
             }

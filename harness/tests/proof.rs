@@ -16,8 +16,10 @@ fn check_traces<T: Real>(is_fused: bool) {
         (function.forms.slice)(&arguments, &mut results);
         for (x, y) in arguments.into_iter().zip(results) {
             for traced in code.at(x.wide()) {
+                // A slow path is not traced, and stands as NaN.
+                let may_be_nan = y.wide().is_nan() || function.rounder.is_some();
                 let is_same =
-                    |z: f64| z.to_bits() == y.wide().to_bits() || z.is_nan() && y.wide().is_nan();
+                    |z: f64| z.to_bits() == y.wide().to_bits() || z.is_nan() && may_be_nan;
                 assert!(
                     traced.is_some_and(is_same),
                     "{}({x:?}) is {y:?}, not {traced:?}",

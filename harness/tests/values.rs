@@ -68,9 +68,11 @@ fn nothing_cancels_on_the_way() {
 fn special_values_are_as_documented() {
     let erfc: &[_] = &[(0.0, 1.0), (-0.0, 1.0), (INF, 0.0), (-INF, 2.0)];
     let ln_2 = std::f64::consts::LN_2;
-    let cases: [(_, &[_]); 11] = [
+    let cases: [(_, &[_]); _] = [
         ("erfc", erfc),
         ("compact::erfc", erfc),
+        ("correct::erfc", erfc),
+        ("correct::erf", &[(0.0, 0.0), (-0.0, -0.0), (INF, 1.0), (-INF, -1.0)]),
         ("erfcx", &[(0.0, 1.0), (-0.0, 1.0), (INF, 0.0), (-26.7, INF), (-INF, INF)]),
         ("erf", &[(0.0, 0.0), (-0.0, -0.0), (INF, 1.0), (-INF, -1.0)]),
         ("ln_erfc", &[(0.0, 0.0), (-0.0, 0.0), (INF, -INF), (-INF, ln_2)]),

@@ -152,6 +152,22 @@ impl<V: Lanes, F: Fine<Real = V::Real>> Place<V, F> {
         self.evaluate(true)
     }
 
+    /// The same, with no rounding of the linear term's size. It takes a degree of 2 or more.
+    #[inline(always)]
+    pub fn precise_value(&self) -> Sum<V> {
+        let (row, count) = (self.row.read(F::DATA), F::Shape::WIDTH);
+        let (row, z) = (row.as_ref(), self.offset);
+        let Sum { head, tail } = Sum::product_plus(row[1], z, row[0]);
+        let higher = polynomial::evaluate(
+            z,
+            count - 2,
+            #[inline(always)]
+            |j| row[j + 2],
+        );
+        let constant_error = row[count - 1].shl_bits(V::Real::WIDTH / 2);
+        Sum { head, tail: higher.mul_add(z * z, tail + constant_error) }
+    }
+
     #[inline(always)]
     fn evaluate(&self, is_steady: bool) -> Sum<V> {
         let (row, count) = (self.row.read(F::DATA), F::Shape::WIDTH);

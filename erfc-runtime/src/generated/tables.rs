@@ -5,6 +5,21 @@
 use crate::engine;
 
 pub(crate) trait Tables: engine::Real {
+    const CORRECT_BITS: Self;
+    const CORRECT_BODY: engine::Polynomial<Self>;
+    const CORRECT_BODY_FLOOR: Self;
+    const CORRECT_BODY_RATE: Self;
+    const CORRECT_ERFC_NORMAL: Self;
+    const CORRECT_ERF_FLOOR: Self;
+    const CORRECT_ERF_HEAD: Self;
+    const CORRECT_ERF_SUBNORMAL: Self;
+    const CORRECT_ERF_TAIL: Self;
+    const CORRECT_LIFT: Self;
+    const CORRECT_REACH: Self;
+    const CORRECT_SLOPE_HEADS: &'static [Self];
+    const CORRECT_SLOPE_TAILS: &'static [Self];
+    const CORRECT_VALUE_HEADS: &'static [Self];
+    const CORRECT_VALUE_TAILS: &'static [Self];
     const ERFCX_OVERFLOWS: Self;
     const ERFC_NUMERATOR_HEAD: Self;
     const ERFC_NUMERATOR_TAIL: Self;
@@ -35,12 +50,27 @@ pub(crate) trait Tables: engine::Real {
     type Normal: engine::Fine<Real = Self>;
 }
 
+pub(crate) trait DoubleTables: engine::Real {
+    const CORRECT_FIRST: &'static [Self];
+    const CORRECT_SECOND: &'static [Self];
+    const CORRECT_TAIL_MARGIN: Self;
+    const CORRECT_THIRD: &'static [Self];
+    const SLOW_SLOPE_HIGHS: &'static [Self];
+    const SLOW_SLOPE_LOWS: &'static [Self];
+    const SLOW_SLOPE_MIDDLES: &'static [Self];
+    const SLOW_VALUE_HIGHS: &'static [Self];
+    const SLOW_VALUE_LOWS: &'static [Self];
+    const SLOW_VALUE_MIDDLES: &'static [Self];
+    type CorrectTail: engine::Fine<Real = Self>;
+}
+
 #[allow(clippy::approx_constant, reason = "a fit can come near any number")]
 #[macro_use]
 #[rustfmt::skip]
 mod f32 {
     use crate::engine::{self, *};
 
+    include!("correct_body_f32.rs");
     include!("erf_f32.rs");
     include!("erfc_f32.rs");
     include!("erfc_tail_f32.rs");
@@ -55,6 +85,21 @@ mod f32 {
     include!("normal_tail_f32.rs");
 
     impl super::Tables for f32 {
+        const CORRECT_BITS: Self = CORRECT_BITS;
+        const CORRECT_BODY: engine::Polynomial<Self> = CORRECT_BODY;
+        const CORRECT_BODY_FLOOR: Self = CORRECT_BODY_FLOOR;
+        const CORRECT_BODY_RATE: Self = CORRECT_BODY_RATE;
+        const CORRECT_ERFC_NORMAL: Self = CORRECT_ERFC_NORMAL;
+        const CORRECT_ERF_FLOOR: Self = CORRECT_ERF_FLOOR;
+        const CORRECT_ERF_HEAD: Self = CORRECT_ERF_HEAD;
+        const CORRECT_ERF_SUBNORMAL: Self = CORRECT_ERF_SUBNORMAL;
+        const CORRECT_ERF_TAIL: Self = CORRECT_ERF_TAIL;
+        const CORRECT_LIFT: Self = CORRECT_LIFT;
+        const CORRECT_REACH: Self = CORRECT_REACH;
+        const CORRECT_SLOPE_HEADS: &'static [Self] = CORRECT_SLOPE_HEADS;
+        const CORRECT_SLOPE_TAILS: &'static [Self] = CORRECT_SLOPE_TAILS;
+        const CORRECT_VALUE_HEADS: &'static [Self] = CORRECT_VALUE_HEADS;
+        const CORRECT_VALUE_TAILS: &'static [Self] = CORRECT_VALUE_TAILS;
         const ERFCX_OVERFLOWS: Self = ERFCX_OVERFLOWS;
         const ERFC_NUMERATOR_HEAD: Self = ERFC_NUMERATOR_HEAD;
         const ERFC_NUMERATOR_TAIL: Self = ERFC_NUMERATOR_TAIL;
@@ -92,6 +137,9 @@ mod f32 {
 mod f64 {
     use crate::engine::{self, *};
 
+    include!("correct_body_f64.rs");
+    include!("correct_slow_f64.rs");
+    include!("correct_tail_f64.rs");
     include!("erf_f64.rs");
     include!("erfc_f64.rs");
     include!("erfc_tail_f64.rs");
@@ -106,6 +154,21 @@ mod f64 {
     include!("normal_tail_f64.rs");
 
     impl super::Tables for f64 {
+        const CORRECT_BITS: Self = CORRECT_BITS;
+        const CORRECT_BODY: engine::Polynomial<Self> = CORRECT_BODY;
+        const CORRECT_BODY_FLOOR: Self = CORRECT_BODY_FLOOR;
+        const CORRECT_BODY_RATE: Self = CORRECT_BODY_RATE;
+        const CORRECT_ERFC_NORMAL: Self = CORRECT_ERFC_NORMAL;
+        const CORRECT_ERF_FLOOR: Self = CORRECT_ERF_FLOOR;
+        const CORRECT_ERF_HEAD: Self = CORRECT_ERF_HEAD;
+        const CORRECT_ERF_SUBNORMAL: Self = CORRECT_ERF_SUBNORMAL;
+        const CORRECT_ERF_TAIL: Self = CORRECT_ERF_TAIL;
+        const CORRECT_LIFT: Self = CORRECT_LIFT;
+        const CORRECT_REACH: Self = CORRECT_REACH;
+        const CORRECT_SLOPE_HEADS: &'static [Self] = CORRECT_SLOPE_HEADS;
+        const CORRECT_SLOPE_TAILS: &'static [Self] = CORRECT_SLOPE_TAILS;
+        const CORRECT_VALUE_HEADS: &'static [Self] = CORRECT_VALUE_HEADS;
+        const CORRECT_VALUE_TAILS: &'static [Self] = CORRECT_VALUE_TAILS;
         const ERFCX_OVERFLOWS: Self = ERFCX_OVERFLOWS;
         const ERFC_NUMERATOR_HEAD: Self = ERFC_NUMERATOR_HEAD;
         const ERFC_NUMERATOR_TAIL: Self = ERFC_NUMERATOR_TAIL;
@@ -135,11 +198,28 @@ mod f64 {
         type Log2 = Log2;
         type Normal = Normal;
     }
+
+    impl super::DoubleTables for f64 {
+        const CORRECT_FIRST: &'static [Self] = CORRECT_FIRST;
+        const CORRECT_SECOND: &'static [Self] = CORRECT_SECOND;
+        const CORRECT_TAIL_MARGIN: Self = CORRECT_TAIL_MARGIN;
+        const CORRECT_THIRD: &'static [Self] = CORRECT_THIRD;
+        const SLOW_SLOPE_HIGHS: &'static [Self] = SLOW_SLOPE_HIGHS;
+        const SLOW_SLOPE_LOWS: &'static [Self] = SLOW_SLOPE_LOWS;
+        const SLOW_SLOPE_MIDDLES: &'static [Self] = SLOW_SLOPE_MIDDLES;
+        const SLOW_VALUE_HIGHS: &'static [Self] = SLOW_VALUE_HIGHS;
+        const SLOW_VALUE_LOWS: &'static [Self] = SLOW_VALUE_LOWS;
+        const SLOW_VALUE_MIDDLES: &'static [Self] = SLOW_VALUE_MIDDLES;
+        type CorrectTail = CorrectTail;
+    }
 }
 
 // A row of the documentation's table of sizes.
 #[rustfmt::skip]
 macro_rules! sizes {
+    (correct_body) => { concat!("| `correct_body` | ", correct_body_f64!(bytes), " | ", correct_body_f32!(bytes), " | ") };
+    (correct_slow) => { concat!("| `correct_slow` | ", correct_slow_f64!(bytes), " | ", " | ") };
+    (correct_tail) => { concat!("| `correct_tail` | ", correct_tail_f64!(bytes), " | ", " | ") };
     (erf) => { concat!("| `erf` | ", erf_f64!(bytes), " | ", erf_f32!(bytes), " | ") };
     (erfc) => { concat!("| `erfc` | ", erfc_f64!(bytes), " | ", erfc_f32!(bytes), " | ") };
     (erfc_tail) => { concat!("| `erfc_tail` | ", erfc_tail_f64!(bytes), " | ", erfc_tail_f32!(bytes), " | ") };

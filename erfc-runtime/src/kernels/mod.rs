@@ -1,6 +1,7 @@
 //! The kernels, and the `exp` and `log` that they share. Each file states its identities; `docs/method.md` gives the reasons.
 
 pub(crate) mod compact;
+pub(crate) mod correct;
 pub(crate) mod erf;
 pub(crate) mod erfc;
 pub(crate) mod erfcx;

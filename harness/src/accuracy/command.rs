@@ -33,8 +33,11 @@ pub struct Options {
     /// Hold the runtime to vectors of 128, 256 or 512 bits. On x86, 128 also means no FMA
     #[arg(long)]
     bits: Option<u32>,
+    /// Measure a correctly rounded function's slow path alone, on every argument
+    #[arg(long, requires = "function", conflicts_with = "bits")]
+    slow_path: bool,
     /// Measure the kernels that erfc-gen makes from a dozen formulas, with and without FMA
-    #[arg(long, conflicts_with_all = ["inputs", "float", "bits"])]
+    #[arg(long, conflicts_with_all = ["inputs", "float", "bits", "slow_path"])]
     formulas: bool,
 }
 
@@ -59,16 +62,17 @@ pub fn run(options: &Options) -> Result<()> {
         "wrong-way steps",
         "one by bisection",
     ]);
-    let mut faults = Vec::new();
+    let (mut faults, mut notes) = (Vec::new(), Vec::new());
     if !options.exhaustive {
-        report::<f64>(options, &mut table, &mut faults)?;
+        report::<f64>(options, &mut table, &mut faults, &mut notes)?;
     }
-    report::<f32>(options, &mut table, &mut faults)?;
+    report::<f32>(options, &mut table, &mut faults, &mut notes)?;
     println!("{table}");
     println!(
         "{}",
         if options.exhaustive { "Every argument was tried." } else { "These maxima are sampled." }
     );
+    notes.iter().for_each(|note| println!("{note}"));
     ensure!(faults.is_empty(), "{}", faults.join("\n"));
     Ok(())
 }
@@ -77,12 +81,14 @@ fn report<T: Real>(
     options: &Options,
     table: &mut comfy_table::Table,
     faults: &mut Vec<String>,
+    notes: &mut Vec<String>,
 ) -> Result<()> {
     if options.float.as_ref().is_some_and(|float| float != T::NAME) {
         return Ok(());
     }
     for function in Function::<T>::select(options.function.as_deref())? {
         let name = function.forms.name;
+        let function = if options.slow_path { function.slow_path()? } else { function };
         let findings = measure(options, &function)?;
         let (error, x) = findings.worst();
         let steps = bisect(options, &function)?;
@@ -101,6 +107,14 @@ fn report<T: Real>(
         ]);
         if error >= function.max_ulp {
             faults.push(format!("{} {name} is not under {} ULP", T::NAME, function.max_ulp));
+        }
+        if let Some(x) = findings.misrounded {
+            faults.push(format!("{} {name} is not correctly rounded at {}", T::NAME, x.hex()));
+        } else if function.rounder.is_some() {
+            let (float, near) = (T::NAME, findings.near);
+            notes.push(format!(
+                "{float} {name} rounded all of them correctly; MPFR itself rounded the {near} nearest a midpoint."
+            ));
         }
         if findings.out_of_range > 0 {
             faults.push(format!(

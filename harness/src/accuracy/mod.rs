@@ -2,7 +2,9 @@
 
 pub mod command;
 pub mod exact;
+pub mod hard;
 pub mod inputs;
+pub mod nearest;
 pub mod reference;
 pub mod search;
 pub mod steps;

@@ -6,8 +6,8 @@ use fastrand::Rng;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::inputs;
 use super::reference::{Reference, references};
+use super::{inputs, nearest};
 use crate::float::Real;
 use crate::function::Function;
 
@@ -26,11 +26,22 @@ pub struct Findings<T> {
     /// Steps from one argument to the next on which the result moves against the function.
     pub wrong_way: u64,
     pub out_of_range: u64,
+    /// For a correctly rounded function: how many results MPFR had to round itself, and an argument
+    /// at which it disagreed.
+    pub near: u64,
+    pub misrounded: Option<T>,
 }
 
 impl<T> Default for Findings<T> {
     fn default() -> Self {
-        Self { count: 0, worst: Vec::new(), wrong_way: 0, out_of_range: 0 }
+        Self {
+            count: 0,
+            worst: Vec::new(),
+            wrong_way: 0,
+            out_of_range: 0,
+            near: 0,
+            misrounded: None,
+        }
     }
 }
 
@@ -42,9 +53,17 @@ impl<T: Real> Findings<T> {
         results: &[T],
         truths: &[Reference],
     ) -> Self {
-        let mut worst = (-1.0, arguments[0]);
+        let (mut worst, mut near, mut misrounded) = ((-1.0, arguments[0]), 0, None);
         for ((&x, &y), truth) in arguments.iter().zip(results).zip(truths) {
-            let error = truth.error(y);
+            let mut error = truth.error(y);
+            let verdict = function.rounder.and_then(|rounder| nearest::judge(rounder, x, y, error));
+            near += u64::from(verdict.is_some());
+            match verdict {
+                // Any more than a half is the interpolation's.
+                Some(true) => error = error.min(0.5),
+                Some(false) => misrounded = misrounded.or(Some(x)),
+                None => {}
+            }
             if error > worst.0 {
                 worst = (error, x);
             }
@@ -59,6 +78,8 @@ impl<T: Real> Findings<T> {
             worst: vec![worst],
             wrong_way: results.windows(2).filter(is_wrong_way).count() as u64,
             out_of_range: results.iter().filter(|y| y.wide() < lo || y.wide() > hi).count() as u64,
+            near,
+            misrounded,
         }
     }
 
@@ -72,6 +93,8 @@ impl<T: Real> Findings<T> {
             worst: self.worst,
             wrong_way: self.wrong_way + other.wrong_way,
             out_of_range: self.out_of_range + other.out_of_range,
+            near: self.near + other.near,
+            misrounded: self.misrounded.or(other.misrounded),
         }
     }
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use super::{gappa, trace};
+use super::{gappa, slow, trace};
 use crate::float::Real;
 use crate::function::Function;
 
@@ -67,6 +67,9 @@ pub fn run(options: &Options) -> Result<()> {
         }
     }
 
+    let is_correct = functions.iter().any(|(function, _)| function.rounder.is_some());
+    let slow_bound = is_correct.then(slow::bound).transpose()?;
+
     let mut table = crate::table(&["function", "type", "FMA", "bound in ULP", "set from", "to"]);
     let mut faults = Vec::new();
     for &Entry { function, float, fused, bound, span: [lo, hi], stated } in &entries {
@@ -85,6 +88,12 @@ pub fn run(options: &Options) -> Result<()> {
     }
     ensure!(faults.is_empty(), "{}", faults.join("\n"));
     println!("Each bound holds for every argument, and every table index is in range.");
+    if let Some(bound) = slow_bound {
+        println!(
+            "In `correct`, the fast paths round correctly all that they do not decline, and the slow path is within 2^{:.2} before it rounds.",
+            (bound * 100.0).ceil() / 100.0
+        );
+    }
     Ok(())
 }
 
@@ -97,7 +106,8 @@ fn prove<T: Real>(function: &Function<T>, progress: &ProgressBar) -> Result<[Ent
         function: name,
         float: T::NAME,
         fused,
-        bound: bound.error,
+        // A slow path may add its own error to half an ULP.
+        bound: if function.rounder.is_some() { bound.error.next_up() } else { bound.error },
         span: [bound.lo, bound.hi],
         stated: function.max_ulp,
     }))

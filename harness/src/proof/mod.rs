@@ -2,6 +2,7 @@
 
 pub mod command;
 mod gappa;
+pub mod slow;
 pub mod trace;
 
 use anyhow::Result;
@@ -13,7 +14,10 @@ use crate::function::Function;
 
 /// Bounds the error in ULP of each of `codes` as `function`, on every argument.
 pub fn prove<T: Real>(function: &Function<T>, codes: &[Code]) -> Result<Vec<Bound>> {
-    let mut bounds = proving::prove(codes, function.truth)?;
+    let mut bounds = match function.rounder {
+        Some(_) => proving::prove_rounding(codes, function.truth)?,
+        None => proving::prove(codes, function.truth)?,
+    };
     let [lo, hi] = function.truth.domain;
     for x in [-0.0, 0.0, lo, hi, f64::NAN] {
         let truth = Reference::direct(function.exact, T::nearest(x));

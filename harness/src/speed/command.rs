@@ -184,7 +184,8 @@ fn peers<T: Real>(
         let mut peers = libraries.scalar(name, calls);
         // The C libraries use FMA whenever the processor has it.
         peers.retain(|peer| {
-            case.width > 128 || !["libimf", "glibc"].iter().any(|c| peer.0.starts_with(c))
+            case.width > 128
+                || !["libimf", "glibc", "CORE-MATH"].iter().any(|c| peer.0.starts_with(c))
         });
         return peers;
     }
@@ -201,6 +202,10 @@ fn peers<T: Real>(
         }
     } else if peers.is_empty() {
         peers = libraries.scalar(name, calls);
+    } else if function.rounder.is_some() {
+        // No vector library rounds correctly.
+        let scalars = libraries.scalar(name, calls).into_iter();
+        peers.extend(scalars.filter(|peer| ["CORE-MATH", "pxfm"].contains(&&*peer.0)));
     }
     let in_same_calls = |(name, run): Peer<T>| (name, in_calls(case.call_length, run));
     peers.into_iter().map(in_same_calls).collect()

@@ -48,6 +48,7 @@ impl Libraries {
             ("libmvec", "libmvec.so.1"),
             ("glibc", "libm.so.6"),
             ("SLEEF", "libsleef.so.3"),
+            ("CORE-MATH", "libcoremath.so"),
         ];
         let mut found = BTreeMap::new();
         for (name, file) in files {
@@ -71,8 +72,8 @@ impl Libraries {
     pub fn scalar<T: Real>(&self, function: &str, calls: Calls) -> Vec<Peer<T>> {
         let mut peers = crates(function, calls);
         if let Some((stem, note)) = c_name(function, true) {
-            let symbol = format!("{stem}{}", suffix::<T>());
-            for library in ["libimf", "glibc"] {
+            for (library, prefix) in [("libimf", ""), ("glibc", ""), ("CORE-MATH", "cr_")] {
+                let symbol = format!("{prefix}{stem}{}", suffix::<T>());
                 // SAFETY: each of these functions takes and returns one float of the suffix's type.
                 if let Some(call) = unsafe { self.get::<extern "C" fn(T) -> T>(library, &symbol) } {
                     peers.push((format!("{library}{note}"), calls.of(move |x| call(x))));
@@ -161,10 +162,10 @@ fn suffix<T: Real>() -> &'static str {
 /// The name in C libraries, and a note where another function stands in as a yardstick.
 fn c_name(function: &str, is_scalar: bool) -> Option<(&'static str, &'static str)> {
     Some(match function {
-        "erfc" | "compact::erfc" => ("erfc", ""),
+        "erfc" | "compact::erfc" | "correct::erfc" => ("erfc", ""),
         "erfcx" if is_scalar => ("erfcx", ""),
         "erfcx" => ("erfc", " (erfc)"),
-        "erf" => ("erf", ""),
+        "erf" | "correct::erf" => ("erf", ""),
         "erf_inv" => ("erfinv", ""),
         "erfc_inv" => ("erfcinv", ""),
         "normal_cdf" => ("cdfnorm", ""),
@@ -189,14 +190,14 @@ fn crates<T: Real>(function: &str, calls: Calls) -> Vec<Peer<T>> {
         };
     }
     match function {
-        "erfc" | "compact::erfc" => peers! {
+        "erfc" | "compact::erfc" | "correct::erfc" => peers! {
             "libm": libm::erfc, libm::erfcf;
             "pxfm": pxfm::f_erfc, pxfm::f_erfcf;
             "statrs": statrs::erfc;
             "puruspe": puruspe::erfc;
             "errorfunctions": RealErrorFunctions::erfc;
         },
-        "erf" => peers! {
+        "erf" | "correct::erf" => peers! {
             "libm": libm::erf, libm::erff;
             "pxfm": pxfm::f_erf, pxfm::f_erff;
             "statrs": statrs::erf;

@@ -62,6 +62,12 @@ impl Suite {
                     ]);
                     workloads.extend([Nan(1), Nan(50)]);
                 }
+                if function == "correct::erfc" {
+                    workloads.extend([Uniform(0.0, 10.0), Uniform(0.0, 27.0), Tail(5), Tail(90)]);
+                }
+                if function.starts_with("correct::") {
+                    workloads.push(Hard);
+                }
                 if ["erfc", "normal_cdf"].contains(&function) {
                     workloads.extend([1, 5, 15, 50, 75, 100].map(Tail));
                 }

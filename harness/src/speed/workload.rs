@@ -4,6 +4,7 @@ use std::fmt;
 
 use fastrand::Rng;
 
+use crate::accuracy::hard;
 use crate::float::Real;
 use crate::function::Function;
 
@@ -26,6 +27,8 @@ pub enum Workload {
     Tiny,
     /// Magnitudes over 1000.
     Huge,
+    /// So near a midpoint that a correctly rounded function needs its slow path.
+    Hard,
     Sorted,
     Constant,
 }
@@ -64,6 +67,7 @@ impl Workload {
             Self::LogUniform => sign * between(-top, if is_inverse { 0.0 } else { top }).exp2(),
             Self::Tiny => sign * between(2.0 - top, 30.0 - top).exp2(),
             Self::Huge => sign * between(10.0, top).exp2(),
+            Self::Hard => *rng.choice(hard::arguments(function)).expect("some were found"),
             _ => between(lo, hi),
         }
     }
@@ -81,6 +85,7 @@ impl fmt::Display for Workload {
             Self::LogUniform => out.write_str("log-uniform"),
             Self::Tiny => out.write_str("tiny"),
             Self::Huge => out.write_str("huge"),
+            Self::Hard => out.write_str("hard"),
             Self::Sorted => out.write_str("sorted"),
             Self::Constant => out.write_str("constant"),
         }

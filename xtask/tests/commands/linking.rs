@@ -19,6 +19,7 @@ fn a_program_links_only_the_tables_that_it_calls() {
 
     for (function, expected) in [
         ("compact::slice::erfc_in_place", vec!["f64::ERFCX"]),
+        ("correct::slice::erf_in_place", vec!["DOUBLE_GRID", "SLOW"]),
         ("slice::erfc_in_place", vec!["f64::ERFC"]),
         ("slice::normal_quantile_in_place", vec!["f64::INVERSE", "f64::INVERSE_TAIL", "f64::LOG2"]),
     ] {
@@ -28,7 +29,7 @@ fn a_program_links_only_the_tables_that_it_calls() {
         shell.write_file("src/main.rs", program).unwrap();
         cmd!(shell, "cargo build --quiet --release --target-dir target").run().unwrap();
         let symbols = cmd!(shell, "nm --demangle target/release/caller").read().unwrap();
-        let names = symbols.lines().filter_map(|line| line.split_once("erfc_runtime::tables::"));
+        let names = symbols.lines().filter_map(|line| line.split_once("::tables::"));
         let mut tables =
             Vec::from_iter(names.filter_map(|(_, name)| Some(name.split_once("_DATA")?.0)));
         tables.sort_unstable();

@@ -1,0 +1,128 @@
+//! The fast kernels whose results may be subnormal: erfc's tail, and erf near zero.
+
+use super::grid::Point;
+use super::rounding::Enclosure;
+use super::slow::Slow;
+use super::tables::Constants;
+use crate::engine::{Fine, Kernel, Lanes, Lookup, Place, Real, Sum};
+use crate::tables::{DoubleTables, Tables};
+
+/// Values are so many bits too large until they are rounded, so that no tail underflows.
+const LIFT: i32 = 120;
+
+/// erfc beyond its first kernel.
+pub(crate) struct Tail;
+
+/// For `f32` the grid goes on until erfc rounds to zero, so larger arguments stop there.
+impl Kernel<f32> for Tail {
+    type Rest = Slow<true>;
+    type Stage<V: Lanes<Real = f32>> = Point<V>;
+    const MAY_DECLINE: bool = true;
+
+    #[inline(always)]
+    fn covers<V: Lanes<Real = f32>>(x: V) -> V::Mask {
+        x.splat(f32::CORRECT_ERFC_NORMAL).lt(x)
+    }
+
+    #[inline(always)]
+    fn prepare<V: Lanes<Real = f32>>(x: V) -> Point<V> {
+        Point::of(x.at_most(x.splat(f32::END)))
+    }
+
+    #[inline(always)]
+    fn finish<V: Lanes<Real = f32>>(x: V, point: &Point<V>) -> V {
+        let is_normal = x.le(x.splat(f32::CORRECT_ERFC_NORMAL));
+        point.erfc().lowered(f32::LIFT, is_normal, |y| y)
+    }
+}
+
+type Erfcx = <f64 as DoubleTables>::CorrectTail;
+
+/// Rounds to a whole number of the exponential's steps, and adds those of the lift.
+#[inline(always)]
+fn rounder() -> f64 {
+    f64::rounder(0) + f64::from(LIFT) * f64::EXP_POWERS.len() as f64
+}
+
+/// erfc(x) = erfcx(x) · exp(−x²), with each factor as two numbers.
+///
+/// The exponential is reduced as in `exp.rs`, to a power times 1 + r + r²·P(r). Here r stays two
+/// numbers, so the error is a few roundings of r².
+impl Kernel<f64> for Tail {
+    type Rest = Slow<true>;
+    /// The place, x², and the count of the exponential's steps in the low bits.
+    type Stage<V: Lanes<Real = f64>> = (Place<V, Erfcx>, Sum<V>, V);
+    const MAY_DECLINE: bool = true;
+
+    #[inline(always)]
+    fn covers<V: Lanes<Real = f64>>(x: V) -> V::Mask {
+        x.splat(Erfcx::LO).lt(x)
+    }
+
+    /// erfc rounds to zero at the table's end, so larger arguments stop there.
+    #[inline(always)]
+    fn prepare<V: Lanes<Real = f64>>(x: V) -> Self::Stage<V> {
+        let x = x.at_most(x.splat(Erfcx::HI));
+        let square = Sum::product(x, x);
+        let steps = square.head.mul_add(x.splat(-f64::EXP_STEPS_PER_UNIT), x.splat(rounder()));
+        (Place::of(x), square, steps)
+    }
+
+    #[inline(always)]
+    fn finish<V: Lanes<Real = f64>>(x: V, (place, square, steps): &Self::Stage<V>) -> V {
+        let (n, lookup) = (*steps - x.splat(rounder()), Lookup::new(steps, f64::EXP_POWERS.len()));
+        let exponent = steps.shr_bits(f64::EXP_POWERS.len().ilog2()).shl_bits(f64::FRACTION);
+        let power = lookup.read(f64::EXP_POWERS).add_bits(exponent);
+        // Exact: so is the product, as the step's head is short, and the two nearly cancel.
+        let r_head = n.mul_add(x.splat(-f64::EXP_STEP_HEAD), -square.head);
+        let correction = lookup.read(f64::EXP_CORRECTIONS) - square.tail;
+        let r_tail = n.mul_add(x.splat(-f64::EXP_STEP_TAIL), correction);
+        let r = r_head + r_tail;
+        let gaussian = Sum::product_plus(power, r_head, power);
+        let gaussian_tail = f64::EXP.at(r).mul_add(r * r, r_tail).mul_add(power, gaussian.tail);
+
+        let erfcx = place.precise_value();
+        let Sum { head, tail } = Sum::product(gaussian.head, erfcx.head);
+        let tail = gaussian_tail.mul_add(erfcx.round(), erfcx.tail.mul_add(gaussian.head, tail));
+        let is_normal = x.le(x.splat(f64::CORRECT_ERFC_NORMAL));
+        Enclosure { value: Sum { head, tail }, rate: x.splat(f64::CORRECT_TAIL_MARGIN), size: head }
+            .lowered(LIFT, is_normal, |y| y)
+    }
+}
+
+/// erf(x) = 2x/√π, where x² is far below the margin.
+pub(crate) struct Tiny;
+
+/// Where [`Tiny`] ends.
+#[inline(always)]
+pub(super) fn tiny<V: Lanes>(like: V) -> V {
+    like.power_of_two(-(V::Real::FRACTION as i32 / 2 + 9))
+}
+
+impl<T: Constants> Kernel<T> for Tiny {
+    type Rest = Slow<false>;
+    type Stage<V: Lanes<Real = T>> = ();
+    const MAY_DECLINE: bool = true;
+
+    #[inline(always)]
+    fn covers<V: Lanes<Real = T>>(x: V) -> V::Mask {
+        x.abs().lt(tiny(x))
+    }
+
+    #[inline(always)]
+    fn prepare<V: Lanes<Real = T>>(_: V) {}
+
+    #[inline(always)]
+    fn finish<V: Lanes<Real = T>>(x: V, (): &()) -> V {
+        let lifted = x.abs() * x.power_of_two(LIFT);
+        let Sum { head, tail } = Sum::product(lifted, x.splat(T::CORRECT_ERF_HEAD));
+        let value = Sum { head, tail: lifted.mul_add(x.splat(T::CORRECT_ERF_TAIL), tail) };
+        let is_normal = x.splat(T::CORRECT_ERF_SUBNORMAL).lt(x.abs());
+        Enclosure { value, rate: x.splat(T::CORRECT_ERF_FLOOR), size: head }.lowered(
+            LIFT,
+            is_normal,
+            #[inline(always)]
+            |y| y * x.number(1.0).copysign(x),
+        )
+    }
+}

@@ -1,0 +1,192 @@
+//! The correctly rounded functions: their slow path, their hard cases, and the proof of their fast paths.
+
+use erfc_generator::proving::{Bound, Code, Op};
+use erfc_harness::accuracy::reference::references;
+use erfc_harness::accuracy::search::Findings;
+use erfc_harness::accuracy::{hard, inputs, nearest};
+use erfc_harness::float::{Real, parse, same};
+use erfc_harness::function::Function;
+use erfc_harness::proof::{self, prove, trace};
+use erfc_harness::speed::workload::Workload;
+use erfc_harness::{hold_vector_width, vector_widths};
+use erfc_runtime::testing::slow::{self, Long};
+use fastrand::Rng;
+use rayon::prelude::*;
+use rug::Float;
+
+const NAMES: [&str; 2] = ["correct::erfc", "correct::erf"];
+
+#[test]
+fn the_slow_path_keeps_its_bound_before_it_rounds() {
+    let bound = proof::slow::bound().unwrap();
+    let error = |found: Long, truth: Float| {
+        let found = Float::with_val(200, found.count) << found.exponent;
+        (found / truth - 1_u8).abs().log2().to_f64()
+    };
+    let of_row = |row: usize| {
+        let mut rng = Rng::with_seed(row as u64);
+        // The errors peak at a row's ends.
+        let x =
+            (row as f64 + [0.5, -0.5, rng.f64() - 0.5][row % 3] * (1.0 - rng.f64() / 64.0)) / 32.0;
+        let (x, small) = (x.min(27.25), rng.f64() * 0.5_f64.powi(rng.i32(0..1060) >> (row % 8)));
+        let big = |x: f64| Float::with_val(200, x);
+        let erfc = [x, small, -x.min(6.0), -small].map(|x| error(slow::erfc(x), big(x).erfc()));
+        let erf = [x.min(6.0), small].map(|x| error(slow::erf(x), big(x).erf()));
+        erfc.into_iter().chain(erf).fold(f64::MIN, f64::max)
+    };
+    let worst = (0..slow::ROWS).into_par_iter().map(of_row).reduce(|| f64::MIN, f64::max);
+    assert!(worst < bound && worst > bound - 4.0, "2^{worst} and 2^{bound}");
+}
+
+#[test]
+fn the_slow_path_alone_gives_the_bits_of_the_whole() {
+    fn check<T: Real>(name: &str) {
+        let function = Function::<T>::named(name);
+        let arguments =
+            [inputs::random(&function, 1_000_000, 4), inputs::edges(&function)].concat();
+        let slow = function.slow_path().unwrap().forms.single;
+        for x in arguments.into_iter().filter(|x| !x.wide().is_nan()) {
+            assert_eq!(slow(x).rank(), (function.forms.single)(x).rank(), "{name}({})", x.hex());
+        }
+    }
+    NAMES.into_iter().for_each(check::<f32>);
+    NAMES.into_iter().for_each(check::<f64>);
+}
+
+/// The share of `arguments` that the fast paths decline.
+fn declined<T: Real>(name: &str, arguments: &[T]) -> f64 {
+    let code = trace::code(name, T::TYPE, true);
+    let is_declined = |x: &&T| code.at(x.wide())[0].unwrap().is_nan();
+    arguments.par_iter().filter(is_declined).count() as f64 / arguments.len() as f64
+}
+
+/// One test, because the vector width is the whole process's.
+#[test]
+fn hard_cases_reach_the_slow_path_and_round_as_in_mpfr_in_every_form() {
+    fn check<T: Real>(name: &str, closest: &str) {
+        let function = Function::<T>::named(name);
+        let hard = hard::arguments(&function).iter().copied().chain(parse(closest));
+        let hard = Vec::from_iter(hard.map(T::nearest));
+        assert!(declined(name, &hard) > 0.9, "{} {name}", T::NAME);
+        // Alone, and then few enough among usual ones to be strays.
+        let mut mixed = vec![T::nearest(0.75); 40 * hard.len()];
+        mixed.iter_mut().step_by(40).zip(&hard).for_each(|(place, &x)| *place = x);
+        for arguments in [hard, mixed] {
+            let round = |&x: &T| nearest::by_mpfr(function.rounder.unwrap(), x);
+            let expected = Vec::from_iter(arguments.iter().map(round));
+            for width in vector_widths() {
+                assert!(hold_vector_width(width));
+                let [mut scalar, mut slice, mut in_place] = [(); 3].map(|()| arguments.clone());
+                (function.forms.scalar)(&arguments, &mut scalar);
+                (function.forms.slice)(&arguments, &mut slice);
+                (function.forms.in_place)(&mut in_place);
+                let are_right = [scalar, slice, in_place].map(|found| same(&found, &expected));
+                assert_eq!(are_right, [true; 3], "{} {name} with {width} bits", T::NAME);
+            }
+        }
+    }
+    // The nearest that each comes to a midpoint in f64.
+    check::<f64>("correct::erfc", "0x1.32cf39dceda5ap-16");
+    check::<f64>("correct::erf", "0x1.51f3182edb17ap-36");
+    NAMES.into_iter().for_each(|name| check::<f32>(name, ""));
+}
+
+#[test]
+fn few_usual_arguments_reach_the_slow_path() {
+    fn check<T: Real>(name: &str) {
+        let mut arguments = vec![T::zeroed(); 40_000];
+        Workload::Usual.fill(&Function::named(name), &mut Rng::with_seed(0), &mut arguments);
+        let share = declined(name, &arguments);
+        assert!(share < 0.0015, "{} {name}: {share}", T::NAME);
+    }
+    NAMES.into_iter().for_each(check::<f32>);
+    NAMES.into_iter().for_each(check::<f64>);
+}
+
+#[test]
+fn the_other_neighbour_of_a_hard_case_is_judged_wrong() {
+    let function = Function::<f64>::named("correct::erf");
+    let arguments = [hard::arguments(&function)[0]];
+    let truths = references(function.exact, &arguments);
+    let right = (function.forms.single)(arguments[0]);
+    let verdicts = [-1, 0, 1].map(|places| {
+        Findings::judge(&function, &arguments, &[right.step(places)], &truths).misrounded.is_some()
+    });
+    assert_eq!(verdicts, [true, false, true]);
+}
+
+/// The bound with FMA, after an edit of the trace.
+fn bound<T: Real>(name: &str, edit: impl FnOnce(&mut Code)) -> anyhow::Result<Bound> {
+    let mut code = trace::code(name, T::TYPE, true);
+    edit(&mut code);
+    Ok(prove(&Function::<T>::named(name), &[code])?[0])
+}
+
+/// Edits each number of the trace whose magnitude is in `sizes`.
+fn edit_numbers(code: &mut Code, sizes: std::ops::Range<f64>, edit: impl Fn(f64) -> f64) {
+    for step in &mut code.program.steps {
+        if let Op::Number(x) = &mut step.op
+            && sizes.contains(&x.abs())
+        {
+            *x = edit(*x);
+        }
+    }
+}
+
+#[track_caller]
+fn assert_caught(bound: anyhow::Result<Bound>, [from, to]: [f64; 2]) {
+    let bound @ Bound { error, lo, hi } = bound.unwrap();
+    let is_within = |x: f64| (from..=to).contains(&x.abs());
+    assert!(error == f64::INFINITY && is_within(lo) && is_within(hi), "{bound:?}");
+}
+
+#[test]
+fn the_fast_paths_of_erf_are_proved() {
+    fn check<T: Real>() {
+        let codes = [true, false].map(|fused| trace::code("correct::erf", T::TYPE, fused));
+        let bounds = prove(&Function::<T>::named("correct::erf"), &codes).unwrap();
+        assert!(bounds.iter().all(|bound| bound.error == 0.5), "{bounds:?}");
+    }
+    check::<f32>();
+    check::<f64>();
+}
+
+#[test]
+fn a_margin_that_is_too_narrow_is_caught() {
+    let margins = 2_f64.powi(-66)..2_f64.powi(-65);
+    let halved = bound::<f64>("correct::erf", |code| edit_numbers(code, margins, |x| x / 2.0));
+    assert_caught(halved, [0.0, 0.1]);
+}
+
+#[test]
+fn a_margin_on_the_wrong_side_is_caught() {
+    let margins = 2_f64.powi(-66)..2_f64.powi(-65);
+    let swapped = bound::<f64>("correct::erf", |code| edit_numbers(code, margins, |x| -x));
+    assert_caught(swapped, [0.0, 6.0]);
+}
+
+#[test]
+fn a_value_moved_by_a_thousandth_of_an_ulp_is_caught_in_its_row() {
+    // The second column is the value's tail, lifted by 2^600, and this row is that of −1.
+    let moved = bound::<f64>("correct::erf", |code| {
+        code.program.tables[1].numbers[5 * 128] += 2_f64.powi(600 - 53 - 10);
+    });
+    assert_caught(moved, [0.996, 1.004]);
+}
+
+#[test]
+fn a_subnormal_that_would_be_rounded_twice_is_caught() {
+    let thresholds = 0.88 * f64::from(f32::MIN_POSITIVE)..0.89 * f64::from(f32::MIN_POSITIVE);
+    for places in [-1, 1] {
+        let moved = bound::<f32>("correct::erf", |code| {
+            edit_numbers(code, thresholds.clone(), |x| (x as f32).step(places).wide());
+        });
+        assert_caught(moved, [thresholds.start, thresholds.end]);
+    }
+}
+
+#[test]
+fn a_result_that_passes_no_test_is_refused() {
+    let error = bound::<f32>("correct::erf", |code| *code = trace::code("erf", f32::TYPE, true));
+    assert!(error.unwrap_err().to_string().contains("passes no rounding test"));
+}
