@@ -18,6 +18,10 @@ const CORRECT_REACH: f32 = 4.0;
 #[rustfmt::skip]
 const CORRECT_BITS: f32 = 8.0;
 
+// 9.1875
+#[rustfmt::skip]
+const CORRECT_BODY_END: f32 = 9.1875;
+
 // 120
 #[rustfmt::skip]
 const CORRECT_LIFT: f32 = 120.0;
@@ -14477,5 +14481,5 @@ const CORRECT_ERF_SUBNORMAL: f32 = 1.0417547e-38;
 // Figures for the documentation.
 #[rustfmt::skip]
 macro_rules! correct_body_f32 {
-    (bytes) => { 57668 };
+    (bytes) => { 57672 };
 }

@@ -22,6 +22,10 @@ const CORRECT_REACH: f64 = 6.0;
 #[rustfmt::skip]
 const CORRECT_BITS: f64 = 7.0;
 
+// 6
+#[rustfmt::skip]
+const CORRECT_BODY_END: f64 = 6.0;
+
 // 600
 #[rustfmt::skip]
 const CORRECT_LIFT: f64 = 600.0;
@@ -6252,5 +6256,5 @@ const CORRECT_ERF_SUBNORMAL: f64 = 1.971920364530142e-308;
 // Figures for the documentation.
 #[rustfmt::skip]
 macro_rules! correct_body_f64 {
-    (bytes) => { 49416 };
+    (bytes) => { 49424 };
 }

@@ -7,6 +7,7 @@ use crate::engine;
 pub(crate) trait Tables: engine::Real {
     const CORRECT_BITS: Self;
     const CORRECT_BODY: engine::Polynomial<Self>;
+    const CORRECT_BODY_END: Self;
     const CORRECT_BODY_FLOOR: Self;
     const CORRECT_BODY_RATE: Self;
     const CORRECT_ERFC_NORMAL: Self;
@@ -87,6 +88,7 @@ mod f32 {
     impl super::Tables for f32 {
         const CORRECT_BITS: Self = CORRECT_BITS;
         const CORRECT_BODY: engine::Polynomial<Self> = CORRECT_BODY;
+        const CORRECT_BODY_END: Self = CORRECT_BODY_END;
         const CORRECT_BODY_FLOOR: Self = CORRECT_BODY_FLOOR;
         const CORRECT_BODY_RATE: Self = CORRECT_BODY_RATE;
         const CORRECT_ERFC_NORMAL: Self = CORRECT_ERFC_NORMAL;
@@ -156,6 +158,7 @@ mod f64 {
     impl super::Tables for f64 {
         const CORRECT_BITS: Self = CORRECT_BITS;
         const CORRECT_BODY: engine::Polynomial<Self> = CORRECT_BODY;
+        const CORRECT_BODY_END: Self = CORRECT_BODY_END;
         const CORRECT_BODY_FLOOR: Self = CORRECT_BODY_FLOOR;
         const CORRECT_BODY_RATE: Self = CORRECT_BODY_RATE;
         const CORRECT_ERFC_NORMAL: Self = CORRECT_ERFC_NORMAL;

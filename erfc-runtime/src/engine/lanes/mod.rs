@@ -90,12 +90,6 @@ pub trait Lanes:
         Self::select(mask, yes, no)
     }
 
-    /// The same, for a mask that is nearly always true.
-    #[inline(always)]
-    fn select_likely(mask: Self::Mask, yes: Self, no: Self) -> Self {
-        Self::select(mask, yes, no)
-    }
-
     /// The bits that both patterns have.
     fn and_bits(self, other: Self) -> Self;
     /// The bits that either pattern has.

@@ -98,15 +98,6 @@ impl<T: Real, S: Isa> Lanes for Scalar<T, S> {
     }
 
     #[inline(always)]
-    fn select_likely(mask: bool, yes: Self, no: Self) -> Self {
-        if mask {
-            return yes;
-        }
-        super::seldom();
-        no
-    }
-
-    #[inline(always)]
     fn and_bits(self, other: Self) -> Self {
         self.pattern(self.0.pattern() & other.0.pattern())
     }

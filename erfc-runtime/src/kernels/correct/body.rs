@@ -17,20 +17,17 @@ where
 
     #[inline(always)]
     fn covers<V: Lanes<Real = T>>(x: V) -> V::Mask {
-        x.le(x.splat(T::END).at_most(x.splat(T::CORRECT_ERFC_NORMAL)))
+        x.le(x.splat(T::CORRECT_BODY_END))
     }
 
     #[inline(always)]
     fn prepare<V: Lanes<Real = T>>(x: V) -> Point<V> {
-        Point::of(x)
+        Point::of(x, T::CORRECT_BODY_END)
     }
 
     #[inline(always)]
     fn finish<V: Lanes<Real = T>>(x: V, point: &Point<V>) -> V {
-        point.erfc().rounded(
-            #[inline(always)]
-            |y| y * x.power_of_two(-T::LIFT),
-        )
+        point.erfc().normal(T::LIFT, x.number(1.0))
     }
 }
 
@@ -49,14 +46,11 @@ impl<T: Constants> Kernel<T> for Erf {
 
     #[inline(always)]
     fn prepare<V: Lanes<Real = T>>(x: V) -> Point<V> {
-        Point::of(-x.abs())
+        Point::of(-x.abs(), 0.0.into())
     }
 
     #[inline(always)]
     fn finish<V: Lanes<Real = T>>(x: V, point: &Point<V>) -> V {
-        point.erfc_less_one().rounded(
-            #[inline(always)]
-            |y| y * x.power_of_two(-T::LIFT).copysign(x),
-        )
+        point.erfc_less_one().normal(T::LIFT, x)
     }
 }

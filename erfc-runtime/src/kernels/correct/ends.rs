@@ -4,7 +4,7 @@ use super::grid::Point;
 use super::rounding::Enclosure;
 use super::slow::Slow;
 use super::tables::Constants;
-use crate::engine::{Fine, Kernel, Lanes, Lookup, Place, Real, Sum};
+use crate::engine::{Fine, Kernel, Lanes, Lookup, Place, Real, Shape, Sum};
 use crate::tables::{DoubleTables, Tables};
 
 /// Values are so many bits too large until they are rounded, so that no tail underflows.
@@ -21,18 +21,20 @@ impl Kernel<f32> for Tail {
 
     #[inline(always)]
     fn covers<V: Lanes<Real = f32>>(x: V) -> V::Mask {
-        x.splat(f32::CORRECT_ERFC_NORMAL).lt(x)
+        x.splat(f32::CORRECT_BODY_END).lt(x)
     }
 
     #[inline(always)]
     fn prepare<V: Lanes<Real = f32>>(x: V) -> Point<V> {
-        Point::of(x.at_most(x.splat(f32::END)))
+        let steps = (<f32 as Constants>::Grid::ROWS - 1) as f32;
+        let end = steps * f32::power_of_two(-(f32::GRID_BITS as i32)) - f32::CORRECT_REACH;
+        Point::of(x.at_most(x.splat(end)), end)
     }
 
     #[inline(always)]
     fn finish<V: Lanes<Real = f32>>(x: V, point: &Point<V>) -> V {
         let is_normal = x.le(x.splat(f32::CORRECT_ERFC_NORMAL));
-        point.erfc().lowered(f32::LIFT, is_normal, |y| y)
+        point.erfc().small(f32::LIFT, x.number(1.0), is_normal)
     }
 }
 
@@ -56,7 +58,7 @@ impl Kernel<f64> for Tail {
 
     #[inline(always)]
     fn covers<V: Lanes<Real = f64>>(x: V) -> V::Mask {
-        x.splat(Erfcx::LO).lt(x)
+        x.splat(f64::CORRECT_BODY_END).lt(x)
     }
 
     /// erfc rounds to zero at the table's end, so larger arguments stop there.
@@ -86,7 +88,7 @@ impl Kernel<f64> for Tail {
         let tail = gaussian_tail.mul_add(erfcx.round(), erfcx.tail.mul_add(gaussian.head, tail));
         let is_normal = x.le(x.splat(f64::CORRECT_ERFC_NORMAL));
         Enclosure { value: Sum { head, tail }, rate: x.splat(f64::CORRECT_TAIL_MARGIN), size: head }
-            .lowered(LIFT, is_normal, |y| y)
+            .small(LIFT, x.number(1.0), is_normal)
     }
 }
 
@@ -118,11 +120,7 @@ impl<T: Constants> Kernel<T> for Tiny {
         let Sum { head, tail } = Sum::product(lifted, x.splat(T::CORRECT_ERF_HEAD));
         let value = Sum { head, tail: lifted.mul_add(x.splat(T::CORRECT_ERF_TAIL), tail) };
         let is_normal = x.splat(T::CORRECT_ERF_SUBNORMAL).lt(x.abs());
-        Enclosure { value, rate: x.splat(T::CORRECT_ERF_FLOOR), size: head }.lowered(
-            LIFT,
-            is_normal,
-            #[inline(always)]
-            |y| y * x.number(1.0).copysign(x),
-        )
+        Enclosure { value, rate: x.splat(T::CORRECT_ERF_FLOOR), size: head }
+            .small(LIFT, x, is_normal)
     }
 }

@@ -17,16 +17,22 @@ pub(crate) struct Point<V: Lanes<Real: Constants>> {
 }
 
 impl<T: Constants, V: Lanes<Real = T>> Point<V> {
-    /// erfc rounds to 2 at the grid's start, so lesser arguments stop there.
+    /// erfc rounds to 2 at the grid's start, so lesser arguments stop there. Those beyond the point
+    /// `end` get its row, so that their results, which are not used, take no time to underflow.
     #[inline(always)]
-    pub(super) fn of(x: V) -> Self {
+    pub(super) fn of(x: V, end: T) -> Self {
         let x = x.at_least(x.splat(-T::CORRECT_REACH));
         let rounder = x.splat(T::rounder(T::GRID_BITS) + T::CORRECT_REACH);
         let index = x + rounder;
         // Exact: c is a short multiple of the step, and z needs no more bits than x has.
         let (c, third) = (index - rounder, x.nearest(1.0 / 3.0));
         let z = x - c;
-        Self { row: Row::new(index), z, w: z.mul_no_underflow(z.mul_add(third, c)) }
+        let last = (end + T::CORRECT_REACH + T::rounder(T::GRID_BITS)).pattern() as u16;
+        Self {
+            row: Row::new(index.limit_index(last)),
+            z,
+            w: z.mul_no_underflow(z.mul_add(third, c)),
+        }
     }
 
     /// erfc here, times 2^LIFT.

@@ -12,20 +12,38 @@ pub(super) struct Enclosure<V> {
 }
 
 impl<V: Lanes> Enclosure<V> {
-    /// `then` of the rounded value, or NaN if that is in doubt. `then` must be exact.
+    /// The rounded value, and whether that is beyond doubt.
     #[inline(always)]
-    pub(super) fn rounded(self, then: impl Fn(V) -> V) -> V {
+    fn rounded(self) -> (V, V::Mask) {
         let Self { value: Sum { head, tail }, rate, size } = self;
         let (low, high) = (head + size.mul_add(-rate, tail), head + size.mul_add(rate, tail));
-        V::select_likely(high.le(low), then(low), head.number(f32::NAN))
+        (low, high.le(low))
     }
 
-    /// The same for a value that is 2^`lift` too large, and that may be subnormal once it is lowered.
+    /// The rounded value over 2^`lift`, which must be normal, with the sign of `sign`. It is NaN if
+    /// that is in doubt.
+    #[inline(always)]
+    pub(super) fn normal(self, lift: i32, sign: V) -> V {
+        let (y, is_sure) = self.rounded();
+        let y = y * y.power_of_two(-lift).copysign(sign);
+        if V::LEN > 1 || V::TRACED {
+            return V::select(is_sure, y, y.number(f32::NAN));
+        }
+        // One number is a tenth faster with a branch, and if the caller need not test for NaN again.
+        if !V::all(is_sure) {
+            return declined(y);
+        }
+        // SAFETY: NaN compares false, and no other number times a power of two is NaN.
+        unsafe { core::hint::assert_unchecked(V::all(y.is_number())) };
+        y
+    }
+
+    /// The same for a result that may be subnormal.
     ///
     /// The least normal number is added to such a value. The sum is rounded just as the subnormal
     /// would be, and the subtraction after that is exact (Sterbenz).
     #[inline(always)]
-    pub(super) fn lowered(self, lift: i32, is_normal: V::Mask, then: impl Fn(V) -> V) -> V {
+    pub(super) fn small(self, lift: i32, sign: V, is_normal: V::Mask) -> V {
         let Self { value, rate, size } = self;
         let least = size.power_of_two(lift + 1 - V::Real::BIAS);
         let offset = V::select(is_normal, size.number(0.0), least);
@@ -33,9 +51,15 @@ impl<V: Lanes> Enclosure<V> {
         let Sum { head, tail } = Sum::difference(offset, -value.head);
         // The tail is now rounded beside the offset's last bit, so the margin needs a floor.
         let size = offset.mul_add(size.power_of_two(-8), size);
-        Self { value: Sum { head, tail: tail + value.tail }, rate, size }.rounded(
-            #[inline(always)]
-            |y| then(lowered(y - offset, lift)),
-        )
+        let value = Sum { head, tail: tail + value.tail };
+        let (y, is_sure) = Self { value, rate, size }.rounded();
+        let y = lowered(y - offset, lift) * y.number(1.0).copysign(sign);
+        V::select(is_sure, y, y.number(f32::NAN))
     }
+}
+
+#[cold]
+#[inline]
+fn declined<V: Lanes>(like: V) -> V {
+    like.number(f32::NAN)
 }

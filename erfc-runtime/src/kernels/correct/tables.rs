@@ -11,8 +11,6 @@ pub(crate) trait Constants: Tables + Into<f64> {
     /// The grid's step is 2^−GRID_BITS, and its rows are 2^LIFT too large.
     const GRID_BITS: u32;
     const LIFT: i32;
-    /// Its last point.
-    const END: Self;
     /// P1, P2 and P3, if the type needs them.
     const P: Option<[Polynomial<Self>; 3]>;
 }
@@ -38,8 +36,6 @@ macro_rules! constants {
             const GRID: &Self::Grid = &$data;
             const GRID_BITS: u32 = Self::CORRECT_BITS as u32;
             const LIFT: i32 = Self::CORRECT_LIFT as i32;
-            const END: Self = (Self::Grid::ROWS - 1) as Self / (1 << Self::GRID_BITS) as Self
-                - Self::CORRECT_REACH;
             const P: Option<[Polynomial<Self>; 3]> = $p;
         }
     };
