@@ -21,6 +21,8 @@ pub trait Float: Copy + Sealed {}
 
 type Scalar<T> = fn(T) -> T;
 type Slices<T> = fn(Option<&[T]>, &mut [T]);
+type Pair<T> = fn(T, T) -> T;
+type Pairs<T> = fn(&[T], &[T], &mut [T]);
 
 /// Picks the function for the type. The scalar and slice forms are generic only this far, so a
 /// dependent crate compiles a kernel only where it wants one in registers.
@@ -29,6 +31,10 @@ pub trait Sealed: Sized {
     fn pick_scalar(functions: (Scalar<f32>, Scalar<f64>)) -> Scalar<Self>;
     #[doc(hidden)]
     fn pick_slice(functions: (Slices<f32>, Slices<f64>)) -> Slices<Self>;
+    #[doc(hidden)]
+    fn pick_pair(functions: (Pair<f32>, Pair<f64>)) -> Pair<Self>;
+    #[doc(hidden)]
+    fn pick_pairs(functions: (Pairs<f32>, Pairs<f64>)) -> Pairs<Self>;
     #[doc(hidden)]
     fn pick_simd<K: Kernel<f32> + Kernel<f64>, S: Simd, V: SimdFloat<S, Element = Self>>(
         vector: V,
@@ -47,6 +53,16 @@ macro_rules! float {
 
             #[inline(always)]
             fn pick_slice(functions: (Slices<f32>, Slices<f64>)) -> Slices<Self> {
+                functions.$field
+            }
+
+            #[inline(always)]
+            fn pick_pair(functions: (Pair<f32>, Pair<f64>)) -> Pair<Self> {
+                functions.$field
+            }
+
+            #[inline(always)]
+            fn pick_pairs(functions: (Pairs<f32>, Pairs<f64>)) -> Pairs<Self> {
                 functions.$field
             }
 
@@ -77,7 +93,7 @@ pub fn erfc_and_gaussian<S: Simd, V: SimdFloat<S, Element: Float>>(vector: V) ->
 /// Defines each function of `functions.rs`. The first group is the crate's top, and the others are modules.
 macro_rules! functions {
     (erfc_runtime with_simd $top:tt $($(#[$doc:meta])* $module:ident $simd:ident $group:tt)*) => {
-        forms!("erfc_runtime", $top);
+        forms!("erfc_runtime", $top pub use crate::interval::slice::*;);
         with_simd! {
             $top
             #![doc = ""]
@@ -107,12 +123,13 @@ macro_rules! functions {
     };
 }
 
-/// Defines a group's functions, and its module `slice`. Examples reach them by `$path`.
+/// Defines a group's functions, and its module `slice`, which starts with `$more`.
+/// Examples reach them by `$path`.
 macro_rules! forms {
     ($path:expr, {$(
         $(#[$doc:meta])*
         $name:ident, $in_place:ident: $kernel:ty, reads [$($table:ident),*], f64 $double:literal, f32 $single:literal;
-    )*}) => {
+    )*} $($more:tt)*) => {
         mod compiled {$(
             pub(super) mod $name {
                 use crate::{engine, kernels::*};
@@ -175,7 +192,7 @@ macro_rules! forms {
         /// The same functions over slices of any length and alignment, in SIMD.
         ///
         /// Each result has the same bits as the scalar function gives.
-        pub mod slice {$(
+        pub mod slice {$($more)* $(
             #[doc = concat!("Writes [`", stringify!($name), "`](super::", stringify!($name), ") of each element of `input` to `output`.")]
             ///
             /// # Panics

@@ -102,6 +102,66 @@ functions! {
         /// assert!((erfc_runtime::normal_quantile(0.975_f64) - 1.959963984540054).abs() < 1e-15);
         /// ```
         normal_quantile, normal_quantile_in_place: inverse::NormalQuantile, reads [inverse, inverse_tail, log2], f64 1, f32 1;
+
+        /// ln(1 − Φ(x)), also where 1 − Φ(x) underflows or rounds to one.
+        ///
+        /// - It has the same bits as [`normal_ln_cdf`] of −x.
+        /// - +∞ gives −∞, −∞ gives −0, and NaN gives NaN.
+        ///
+        /// ```
+        /// assert!((erfc_runtime::normal_ln_sf(40.0_f64) + 804.6084420137538).abs() < 1e-12);
+        /// ```
+        normal_ln_sf, normal_ln_sf_in_place: mirror::Mirror<logarithms::NormalLnCdf>, reads [ln_normal, normal_tail, exp, log2], f64 1, f32 1;
+
+        /// The standard normal density φ(x) = exp(−x²/2)/√(2π), without rounding x².
+        ///
+        /// - It is exactly even.
+        /// - ±∞ gives +0, and NaN gives NaN.
+        ///
+        /// ```
+        /// assert!((erfc_runtime::normal_pdf(1.0_f64) - 0.24197072451914334).abs() < 1e-16);
+        /// ```
+        normal_pdf, normal_pdf_in_place: density::NormalPdf, reads [density, normal_tail, exp], f64 1, f32 1;
+
+        /// The standard normal hazard φ(x)/(1 − Φ(x)), which is also the inverse Mills ratio.
+        ///
+        /// - The derivative of [`normal_ln_sf`] at x is minus this, and that of [`normal_ln_cdf`] is this at −x.
+        /// - −∞ gives +0, +∞ gives +∞, and NaN gives NaN.
+        ///
+        /// ```
+        /// assert!((erfc_runtime::normal_hazard(100.0_f64) - 100.00999800099926).abs() < 1e-13);
+        /// ```
+        normal_hazard, normal_hazard_in_place: hazard::Hazard, reads [hazard, normal_tail, exp], f64 1, f32 1;
+
+        /// The inverse of [`normal_ln_cdf`]: Φ⁻¹(exp(x)), for every x ≤ 0.
+        ///
+        /// - The error holds beside the zero at −ln 2 too. The inverse of [`normal_ln_sf`] is minus this.
+        /// - −∞ gives −∞, and ±0 gives +∞. NaN and positive arguments give NaN.
+        ///
+        /// ```
+        /// assert!((erfc_runtime::normal_quantile_from_ln(-804.6084420137538_f64) + 40.0).abs() < 1e-13);
+        /// ```
+        normal_quantile_from_ln, normal_quantile_from_ln_in_place: quantile_from_ln::QuantileFromLn, reads [quantile_from_ln, quantile_near_one, log2, root], f64 1, f32 1;
+
+        /// The exact GELU activation, x · Φ(x).
+        ///
+        /// - The result has the sign of x.
+        /// - ±0 gives ±0, −∞ gives −0, +∞ gives +∞, and NaN gives NaN.
+        ///
+        /// ```
+        /// assert!((erfc_runtime::gelu(1.0_f32) - 0.8413447).abs() < 1e-6);
+        /// ```
+        gelu, gelu_in_place: gelu::Gelu, reads [gelu, normal_tail, exp], f64 1, f32 1;
+
+        /// The derivative of [`gelu`](fn@gelu), Φ(x) + x · φ(x).
+        ///
+        /// - The error holds beside the zero near −0.75 too.
+        /// - ±0 gives ½, −∞ gives −0, +∞ gives 1, and NaN gives NaN.
+        ///
+        /// ```
+        /// assert!((erfc_runtime::gelu_derivative(1.0_f32) - 1.0833155).abs() < 1e-6);
+        /// ```
+        gelu_derivative, gelu_derivative_in_place: gelu::Derivative, reads [gelu_derivative, normal_tail, exp], f64 1, f32 1;
     }
 
     /// erfc from small tables, for where memory or cache counts for more than speed.

@@ -17,11 +17,14 @@ mod kernels;
 #[macro_use]
 mod forms;
 
+mod interval;
+
 include!("functions.rs");
 
 /// The vector types that the functions in [`simd`] take.
 pub use fearless_simd;
 pub use forms::Float;
+pub use interval::normal_ln_interval;
 
 /// For this project's tests and benchmarks. Not part of the stable interface.
 #[doc(hidden)]

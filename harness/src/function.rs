@@ -7,6 +7,7 @@ use erfc_runtime::testing::slow;
 use rug::Float;
 
 use crate::accuracy::exact::{self, Exact};
+use crate::accuracy::interval;
 use crate::accuracy::nearest::Rounder;
 use crate::float::Real;
 
@@ -24,7 +25,8 @@ pub struct Function<T> {
     pub usual: (f64, f64),
     /// No result lies outside this.
     pub range: (f64, f64),
-    pub rises: bool,
+    /// Whether it rises or falls, unless it does both.
+    pub rises: Option<bool>,
 }
 
 impl<T: Real> Function<T> {
@@ -41,9 +43,10 @@ impl<T: Real> Function<T> {
         if chosen.is_empty() {
             let names: Vec<_> = Self::all().iter().map(|function| function.forms.name).collect();
             bail!(
-                "there is no function {:?}; choose from {}",
+                "there is no function {:?} of one argument; choose from {}. ulp and bench also take {}",
                 name.unwrap_or(""),
-                names.join(", ")
+                names.join(", "),
+                interval::NAME
             );
         }
         Ok(chosen)
@@ -79,10 +82,11 @@ impl<T: Real> Function<T> {
                 };
                 spec.contains(degree) && spec.contains("\"log:4\"")
             }
-            ("f32", name) => has_fma || name != "normal_ln_cdf",
+            (_, "normal_hazard" | "normal_quantile_from_ln") => false,
+            ("f32", name) => has_fma || !name.starts_with("normal_ln_"),
             (_, name) => has_fma || ["erf", "ln_erfc"].contains(&name),
         };
-        self.rounder.is_some() || is_steady && self.max_ulp <= 1.0
+        self.rounder.is_some() || is_steady && self.rises.is_some() && self.max_ulp <= 1.0
     }
 
     /// A function's line has its value by MPFR, its formula for the proof, its usual arguments, its
@@ -90,21 +94,29 @@ impl<T: Real> Function<T> {
     #[rustfmt::skip]
     fn new(forms: Forms<T>) -> Self {
         const INF: f64 = f64::INFINITY;
+        const RISES: Option<bool> = Some(true);
+        const FALLS: Option<bool> = Some(false);
         const BODY: (f64, f64) = (-6.0, 6.0);
         let on = |lo, hi, formula| TrueFunction { formulas: [formula; 2], domain: [lo, hi] };
         let line = |formula| on(-INF, INF, formula);
         let halves = |below, above| TrueFunction { formulas: [below, above], domain: [-INF, INF] };
         let (exact, truth, usual, range, rises): (Exact, _, _, _, _) = match forms.name {
-            "erfc" | "compact::erfc" | "correct::erfc" => (exact::erfc, line("erfc(x)"), BODY, (0.0, 2.0), false),
-            "erfcx" => (exact::erfcx, line("erfcx(x)"), (0.0, 27.0), (0.0, INF), false),
-            "erf" | "correct::erf" => (exact::erf, line("erf(x)"), BODY, (-1.0, 1.0), true),
-            "ln_erfc" => (exact::ln_erfc, halves("log(erfc(x))", "log(erfcx(x))-x^2"), BODY, (-INF, 0.7), false),
-            "erf_inv" => (exact::erf_inv, on(-1.0, 1.0, "erfinv(x)"), (-1.0, 1.0), (-INF, INF), true),
-            "erfc_inv" => (exact::erfc_inv, on(0.0, 2.0, "erfcinv(x)"), (0.0, 2.0), (-INF, INF), false),
-            "normal_cdf" => (exact::normal_cdf, line("erfc(-x/sqrt(2))/2"), BODY, (0.0, 1.0), true),
-            "normal_sf" => (|x| exact::normal_cdf(&x.as_neg()), line("erfc(x/sqrt(2))/2"), BODY, (0.0, 1.0), false),
-            "normal_ln_cdf" => (exact::normal_ln_cdf, halves("log(erfcx(-x/sqrt(2))/2)-x^2/2", "log1p(-erfc(x/sqrt(2))/2)"), BODY, (-INF, 0.0), true),
-            "normal_quantile" => (exact::normal_quantile, on(0.0, 1.0, "-sqrt(2)*erfcinv(2*x)"), (0.0, 1.0), (-INF, INF), true),
+            "erfc" | "compact::erfc" | "correct::erfc" => (exact::erfc, line("erfc(x)"), BODY, (0.0, 2.0), FALLS),
+            "erfcx" => (exact::erfcx, line("erfcx(x)"), (0.0, 27.0), (0.0, INF), FALLS),
+            "erf" | "correct::erf" => (exact::erf, line("erf(x)"), BODY, (-1.0, 1.0), RISES),
+            "ln_erfc" => (exact::ln_erfc, halves("log(erfc(x))", "log(erfcx(x))-x^2"), BODY, (-INF, 0.7), FALLS),
+            "erf_inv" => (exact::erf_inv, on(-1.0, 1.0, "erfinv(x)"), (-1.0, 1.0), (-INF, INF), RISES),
+            "erfc_inv" => (exact::erfc_inv, on(0.0, 2.0, "erfcinv(x)"), (0.0, 2.0), (-INF, INF), FALLS),
+            "normal_cdf" => (exact::normal_cdf, line("erfc(-x/sqrt(2))/2"), BODY, (0.0, 1.0), RISES),
+            "normal_sf" => (|x| exact::normal_cdf(&x.as_neg()), line("erfc(x/sqrt(2))/2"), BODY, (0.0, 1.0), FALLS),
+            "normal_ln_cdf" => (exact::normal_ln_cdf, halves("log(erfcx(-x/sqrt(2))/2)-x^2/2", "log1p(-erfc(x/sqrt(2))/2)"), BODY, (-INF, 0.0), RISES),
+            "normal_quantile" => (exact::normal_quantile, on(0.0, 1.0, "-sqrt(2)*erfcinv(2*x)"), (0.0, 1.0), (-INF, INF), RISES),
+            "normal_ln_sf" => (|x| exact::normal_ln_cdf(&x.as_neg()), halves("log1p(-erfc(-x/sqrt(2))/2)", "log(erfcx(x/sqrt(2))/2)-x^2/2"), BODY, (-INF, 0.0), FALLS),
+            "normal_pdf" => (exact::normal_pdf, line("normal_pdf(x)"), BODY, (0.0, 0.4), None),
+            "normal_hazard" => (exact::normal_hazard, line("normal_hazard(x)"), BODY, (0.0, INF), RISES),
+            "normal_quantile_from_ln" => (exact::normal_quantile_from_ln, on(-INF, 0.0, "normal_quantile_from_ln(x)"), (-20.0, 0.0), (-INF, INF), RISES),
+            "gelu" => (exact::gelu, line("gelu(x)"), BODY, (-0.17, INF), None),
+            "gelu_derivative" => (exact::gelu_derivative, line("gelu_derivative(x)"), BODY, (-0.13, 1.13), None),
             name => unreachable!("{name} needs a line here"),
         };
         let rounder: Option<Rounder> = match forms.name {

@@ -16,6 +16,7 @@ fn awkward() -> Vec<(Formula, &'static str)> {
     };
     vec![
         (formula("sin", "sin(x)", ["-3", "4"], "outside = 'clamp'", |x| x.clone().sin()), "f64"),
+        (formula("expm1", "expm1(x)", ["-1", "2"], "", |x| x.clone().exp_m1()), "f32"),
         (formula("cos", "cos(x)", ["-18", "18"], "", |x| x.clone().cos()), "f32"),
         (
             formula("square", "sin(x)^2", ["0", "4"], "max_bytes = 4000", |x| {
@@ -126,6 +127,8 @@ fn check<T: Real>(library: &Library, made: &Made) {
                 same(&form("slice", &negated(&near)), &negated(&form("slice", &near))),
                 "{name}"
             );
+        }
+        if kernel.source.contains("exactly odd") || name == "expm1" {
             assert_eq!(form("scalar", &[T::nearest(-0.0)])[0].rank(), -1, "{name}");
         }
     }

@@ -14,7 +14,7 @@ fn check<T: Real>(width: u32) {
     {
         let mut starts = steps::starts(function, 10_000).unwrap();
         starts.extend(HARD.map(T::nearest));
-        let found = steps::wrong_way(function.forms.single, function.rises, &starts);
+        let found = steps::wrong_way(function.forms.single, function.rises.unwrap(), &starts);
         assert!(found.is_empty(), "{} with {width} bits: {found:?}", function.forms.name);
     }
 }

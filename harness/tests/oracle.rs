@@ -6,6 +6,7 @@ use erfc_harness::accuracy::{exact, inputs};
 use erfc_harness::float::Real;
 use erfc_harness::function::Function;
 use indicatif::ProgressBar;
+use rug::Float;
 
 #[test]
 fn interpolated_values_match_mpfr() {
@@ -23,6 +24,14 @@ fn interpolated_values_match_mpfr() {
         }
     }
     rayon::join(check::<f32>, check::<f64>);
+}
+
+#[test]
+fn the_continued_fraction_matches_mpfrs_erfc() {
+    for x in (0..100).map(|n| Float::with_val(192, -7.0 * 1.04_f64.powi(n))) {
+        let direct = (-x.clone() / Float::with_val(192, 2).sqrt()).erfc() / 2_u32;
+        assert!((exact::normal_cdf(&x) / direct - 1_u32).abs() < 2_f64.powi(-150), "{x}");
+    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The proof is about the code that runs, is close to the truth, and fails on a wrong kernel.
 
+use std::collections::HashSet;
+
 use erfc_generator::proving::{Bound, Code, Op};
 use erfc_harness::accuracy::inputs;
 use erfc_harness::accuracy::reference::Reference;
@@ -7,6 +9,7 @@ use erfc_harness::float::{Real, parse};
 use erfc_harness::function::Function;
 use erfc_harness::proof::{prove, trace};
 use erfc_harness::{hold_vector_width, vector_widths};
+use serde_json::Value;
 
 fn check_traces<T: Real>(is_fused: bool) {
     for function in Function::<T>::all() {
@@ -38,6 +41,48 @@ fn a_trace_gives_the_bits_of_the_compiled_function() {
         check_traces::<f32>(is_fused);
         check_traces::<f64>(is_fused);
     }
+}
+
+/// `regen-coeffs` proves only the functions that are stated to read a table.
+fn check_stated_tables<T: Real>() {
+    let suffix = format!("_{}.json", T::NAME);
+    let mut rows = Vec::new();
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../coeffs")).unwrap() {
+        let path = entry.unwrap().path();
+        if let Some(stem) = path.file_name().unwrap().to_str().unwrap().strip_suffix(&suffix) {
+            let json: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+            let pieces = json["pieces"].as_array().unwrap();
+            let Some(piece) = pieces.get(pieces.len() / 2) else { continue };
+            let numbers = piece["coefficients"].as_array().unwrap().iter();
+            let number =
+                |text: &Value| T::nearest(parse(text.as_str().unwrap()).unwrap()).pattern();
+            rows.push((stem.to_owned(), Vec::from_iter(numbers.map(number))));
+        }
+    }
+    for Function { forms, rounder, .. } in Function::<T>::all() {
+        let program = trace::code(forms.name, T::TYPE, true).program;
+        let listed =
+            program.tables.iter().flat_map(|rows| &rows.numbers).map(|&x| T::nearest(x).pattern());
+        let lone = program
+            .steps
+            .iter()
+            .filter_map(|step| if let Op::Integer(bits) = step.op { Some(bits) } else { None });
+        let held = HashSet::<u64>::from_iter(listed.chain(lone));
+        let read = rows.iter().filter(|(_, row)| row.iter().all(|number| held.contains(number)));
+        let read = Vec::from_iter(read.map(|(stem, _)| &**stem));
+        assert!(!read.is_empty() || rounder.is_some(), "{} reads nothing", forms.name);
+        assert!(
+            read.iter().all(|stem| forms.tables.contains(stem)),
+            "{} reads {read:?}",
+            forms.name
+        );
+    }
+}
+
+#[test]
+fn a_function_reads_only_the_tables_that_its_line_states() {
+    check_stated_tables::<f32>();
+    check_stated_tables::<f64>();
 }
 
 /// The bound with FMA, after an edit of the trace.

@@ -44,6 +44,7 @@ fn subnormal_results_are_kept() {
     check::<f32>("compact::erfc", "0x1.3ap+3", "0x1.fp-144");
     check::<f32>("erf", "-0x1.d1b6c8p-127", "-0x1.06c04p-126");
     check::<f64>("normal_cdf", "-0x1.3p+5", "0x0.00000037b23b8p-1022");
+    check::<f64>("normal_pdf", "0x1.3p+5", "0x0.00000845eb885p-1022");
     check::<f64>("erfcx", "0x1.549b8e2dd1c4cp+1021", "0x0.d91c428106a6ep-1022");
 }
 
@@ -53,6 +54,9 @@ fn nothing_overflows_or_underflows_on_the_way() {
     check::<f64>("erfcx", "-0x1.a7fff6p+4", "0x1.1880503dc0cfcp+1014");
     check::<f64>("ln_erfc", "0x1.ep+4", "-0x1.c3fcafde96584p+9");
     check::<f64>("normal_ln_cdf", "-0x1.4p+5", "-0x1.924de16d8b4aep+9");
+    check::<f64>("normal_ln_sf", "0x1.4p+5", "-0x1.924de16d8b4aep+9");
+    check::<f64>("normal_quantile_from_ln", "-0x1.f4p+9", "-0x1.64ed0d259b287p+5");
+    check::<f64>("normal_hazard", "-0x1.ep+4", "0x1.6080417588184p-651");
 }
 
 #[test]
@@ -62,6 +66,9 @@ fn nothing_cancels_on_the_way() {
     check::<f64>("normal_sf", "0x1.2p+3", "0x1.0a7afbb1ee67cp-63");
     check::<f64>("erf_inv", "0x1.79ca10c924223p-67", "0x1.4ece9be5f16acp-67");
     check::<f64>("normal_quantile", "0x1.79ca10c924223p-67", "-0x1.2865170b43a4cp+3");
+    check::<f64>("normal_quantile_from_ln", "-0x1.79ca10c924223p-67", "0x1.2865170b43a4cp+3");
+    check::<f64>("normal_hazard", "0x1.388p+13", "0x1.388000346dc5cp+13");
+    check::<f64>("gelu", "-0x1.ap+3", "-0x1.b0f71384ef01ep-124");
 }
 
 #[test]
@@ -84,6 +91,15 @@ fn special_values_are_as_documented() {
         ("normal_cdf", &[(0.0, 0.5), (-0.0, 0.5), (INF, 1.0), (-INF, 0.0)]),
         ("normal_sf", &[(0.0, 0.5), (-0.0, 0.5), (INF, 0.0), (-INF, 1.0)]),
         ("normal_ln_cdf", &[(INF, -0.0), (-INF, -INF)]),
+        ("normal_ln_sf", &[(-INF, -0.0), (INF, -INF)]),
+        ("normal_pdf", &[(INF, 0.0), (-INF, 0.0)]),
+        ("normal_hazard", &[(INF, INF), (-INF, 0.0)]),
+        (
+            "normal_quantile_from_ln",
+            &[(0.0, INF), (-0.0, INF), (-INF, -INF), (1e-40, NAN), (INF, NAN)],
+        ),
+        ("gelu", &[(0.0, 0.0), (-0.0, -0.0), (INF, INF), (-50.0, -0.0), (-INF, -0.0)]),
+        ("gelu_derivative", &[(0.0, 0.5), (-0.0, 0.5), (INF, 1.0), (-INF, -0.0)]),
         (
             "normal_quantile",
             &[(0.0, -INF), (-0.0, -INF), (0.5, 0.0), (1.0, INF), (-1e-40, NAN), (INF, NAN)],
@@ -109,9 +125,13 @@ fn symmetries_are_exact() {
             assert!(y == sign * other || (y.is_nan() && other.is_nan()), "{name}({x:?})");
         }
     }
-    for (name, mirror, sign) in
-        [("erf", "erf", -1.0), ("erf_inv", "erf_inv", -1.0), ("normal_sf", "normal_cdf", 1.0)]
-    {
+    for (name, mirror, sign) in [
+        ("erf", "erf", -1.0),
+        ("erf_inv", "erf_inv", -1.0),
+        ("normal_sf", "normal_cdf", 1.0),
+        ("normal_ln_sf", "normal_ln_cdf", 1.0),
+        ("normal_pdf", "normal_pdf", 1.0),
+    ] {
         check::<f32>(name, mirror, sign);
         check::<f64>(name, mirror, sign);
     }

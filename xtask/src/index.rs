@@ -29,13 +29,18 @@ struct Member {
 
 pub fn file() -> Result<File> {
     let (mut stems, mut members) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+    let mut kernels = BTreeMap::new();
     for name in tables::names(None)? {
         let path = tables::spec_path(&name);
         let spec =
             Spec::from_toml(&tables::read(&path)?).with_context(|| path.display().to_string())?;
         let (stem, float) = (layout::stem(&name), spec.float_type.to_string());
-        for member in members_of(stem, &spec) {
-            members.entry(member).or_default().push(float.clone());
+        if tables::is_kernel(&spec) {
+            kernels.insert(stem.to_owned(), stem.to_upper_camel_case());
+        } else {
+            for member in members_of(stem, &spec) {
+                members.entry(member).or_default().push(float.clone());
+            }
         }
         stems.entry(stem.to_owned()).or_default().push(float);
     }
@@ -44,7 +49,9 @@ pub fn file() -> Result<File> {
         let own = Vec::from_iter(own);
         (!own.is_empty()).then(|| json!({ "name": name, "types": types, "members": own }))
     });
-    let stems = stems.iter().map(|(name, types)| json!({ "name": name, "types": types }));
+    let stems = stems
+        .iter()
+        .map(|(name, types)| json!({ "name": name, "types": types, "kernel": kernels.get(name) }));
     let context = json!({ "groups": Vec::from_iter(groups), "stems": Vec::from_iter(stems) });
     let text = tables::render("runtime_tables.rs.tera", &context)?;
     Ok((Path::new(GENERATED).join(format!("{STEM}.rs")), text))

@@ -30,11 +30,6 @@ pub fn binade_step(x: f64, bits: u32) -> f64 {
 }
 
 pub fn check(table: &Table) -> Result<()> {
-    ensure!(
-        table.name.ends_with(&format!("_{}", table.float_type)),
-        "its type is {0}, so its name must end in _{0}; change one of them",
-        table.float_type
-    );
     // Constants alone have no layout.
     if table.pieces.is_empty() {
         return Ok(());

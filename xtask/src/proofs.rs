@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use crate::functions::{self, List};
 use crate::index;
-use crate::tables::{self, Built, File};
+use crate::tables::{self, File, Generated};
 
 /// A digest of each table that has been through the proof. It outlives the generated files, so
 /// making those again takes no proof.
@@ -38,7 +38,7 @@ fn ledger() -> BTreeMap<String, String> {
 }
 
 /// Of the Rust without its comments.
-fn digest(built: &Built) -> String {
+fn digest(built: &Generated) -> String {
     let mut hasher = fnv::FnvHasher::default();
     let code = built.rust.lines().filter_map(|line| line.split("//").next());
     code.flat_map(str::split_whitespace).for_each(|word| hasher.write(word.as_bytes()));
@@ -46,20 +46,20 @@ fn digest(built: &Built) -> String {
 }
 
 /// The ledger, once `built` is proved.
-pub fn ledger_with(built: &[Built]) -> File {
+pub fn ledger_with(built: &[Generated]) -> File {
     let mut ledger = ledger();
-    ledger.extend(built.iter().map(|built| (built.table.name.clone(), digest(built))));
+    ledger.extend(built.iter().map(|built| (built.name.clone(), digest(built))));
     (LEDGER.into(), ledger.iter().map(|(name, digest)| format!("{name} {digest}\n")).collect())
 }
 
 /// Shows that each function keeps its stated error, with those of `built` that are new.
-pub fn check_stated_errors(built: &[Built]) -> Result<()> {
+pub fn check_stated_errors(built: &[Generated]) -> Result<()> {
     let ledger = ledger();
     for float in [FloatType::F64, FloatType::F32] {
-        let is_new = |built: &&Built| {
-            built.table.float_type == float && ledger.get(&built.table.name) != Some(&digest(built))
+        let is_new = |built: &&Generated| {
+            built.float == float && ledger.get(&built.name) != Some(&digest(built))
         };
-        let names = Vec::from_iter(built.iter().filter(is_new).map(|built| &*built.table.name));
+        let names = Vec::from_iter(built.iter().filter(is_new).map(|built| &*built.name));
         if names.is_empty() {
             continue;
         }
@@ -82,7 +82,7 @@ pub fn check_stated_errors(built: &[Built]) -> Result<()> {
 
 /// The bounds, with and without FMA and worst first, of the functions that read the tables `names`
 /// in a runtime that has `built`. Writes only below `target/`.
-pub fn prove(built: &[Built], names: &[&str], float: FloatType) -> Result<Vec<Proved>> {
+pub fn prove(built: &[Generated], names: &[&str], float: FloatType) -> Result<Vec<Proved>> {
     let folder = crate::root().join("target/proofs");
     fs::create_dir_all(&folder)?;
     let lock = fs::File::create(folder.join("lock"))?;
@@ -90,8 +90,8 @@ pub fn prove(built: &[Built], names: &[&str], float: FloatType) -> Result<Vec<Pr
     let (runtime, json) = (folder.join("erfc-runtime"), folder.join("bounds.json"));
     dircpy::CopyBuilder::new(crate::root().join("erfc-runtime"), &runtime).overwrite(true).run()?;
     fs::create_dir_all(folder.join(tables::GENERATED))?;
-    for Built { table, rust } in built {
-        fs::write(folder.join(tables::GENERATED).join(format!("{}.rs", table.name)), rust)?;
+    for Generated { name, rust, .. } in built {
+        fs::write(folder.join(tables::GENERATED).join(format!("{name}.rs")), rust)?;
     }
     let (path, text) = index::file()?;
     fs::write(folder.join(path), text)?;

@@ -8,7 +8,7 @@ use erfc_generator::Table;
 use rayon::prelude::*;
 
 use crate::design::adopt;
-use crate::tables::{self, Built, File, GENERATED, SPECS};
+use crate::tables::{self, File, GENERATED, Generated, SPECS};
 use crate::{assumptions, index, proofs};
 
 /// Fits the specs in coeffs/, proves the functions whose tables change, and writes the JSON and the runtime's Rust
@@ -39,7 +39,7 @@ pub fn run(options: &Options) -> Result<()> {
     if adopted.is_none() && !options.check {
         proofs::check_stated_errors(&built)?;
     }
-    files.extend(built.iter().flat_map(Built::files));
+    files.extend(built.iter().flat_map(Generated::files));
     files.extend([index::file()?, proofs::ledger_with(&built)]);
     files.retain(|(path, text)| tables::read(path).ok().as_ref() != Some(text));
 
@@ -66,11 +66,11 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn fit_all(names: &[String]) -> Result<Vec<Built>> {
+fn fit_all(names: &[String]) -> Result<Vec<Generated>> {
     let progress = crate::progress("Fitting", names.len());
     let fit = |name: &String| {
         let path = tables::spec_path(name);
-        let built = Built::from_spec(name, &tables::read(&path)?);
+        let built = Generated::from_spec(name, &tables::read(&path)?);
         progress.inc(1);
         built.with_context(|| format!("{} failed, so nothing was written", path.display()))
     };
@@ -79,35 +79,26 @@ fn fit_all(names: &[String]) -> Result<Vec<Built>> {
 }
 
 /// Checks each new table beside the other new ones, or else the ones that the runtime has now.
-fn check_hand_overs(built: &[Built]) -> Result<()> {
-    let find = |name: &str| match built.iter().find(|built| built.table.name == name) {
-        Some(built) => Some(built.table.clone()),
+fn check_hand_overs(built: &[Generated]) -> Result<()> {
+    let tables = || built.iter().flat_map(|built| &built.table);
+    let find = |name: &str| match tables().find(|table| table.name == name) {
+        Some(table) => Some(table.clone()),
         // A missing one is checked when it is made again.
         None => Table::from_json(&tables::read(&tables::json_path(name)).ok()?).ok(),
     };
-    for Built { table, .. } in built {
+    for table in tables() {
         assumptions::check_hand_overs(table, find).context("nothing was written")?;
     }
     Ok(())
 }
 
-fn summarise(built: &[Built], stale: &[File]) {
+fn summarise(built: &[Generated], stale: &[File]) {
     let mut summary =
         crate::table(&["table", "pieces", "degree", "bytes", "proved error", "files"]);
-    for built in built {
-        let table = &built.table;
-        let is_stale = stale.iter().any(|(path, _)| path.file_stem() == Some(table.name.as_ref()));
-        summary.add_row([
-            table.name.clone(),
-            table.pieces.len().to_string(),
-            table.degree.to_string(),
-            built.bytes().to_string(),
-            match (table.worst_error().log2() * 100.0).ceil() / 100.0 {
-                _ if table.pieces.is_empty() => "constants only".into(),
-                bits => format!("2^{bits:.2} {}", table.measure),
-            },
-            if is_stale { "changed" } else { "up to date" }.into(),
-        ]);
+    for Generated { name, figures, .. } in built {
+        let is_stale = stale.iter().any(|(path, _)| path.file_stem() == Some(name.as_ref()));
+        let state = if is_stale { "changed" } else { "up to date" };
+        summary.add_row([&[name.clone()][..], figures, &[state.into()]].concat());
     }
     println!("{summary}");
 }

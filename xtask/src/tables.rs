@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use erfc_generator::{Spec, Table};
+use erfc_generator::{FloatType, Spec, Table};
 
 use crate::{assumptions, layout};
 
@@ -14,7 +14,91 @@ pub const GENERATED: &str = "erfc-runtime/src/generated";
 /// A path below the checkout's top, and the text that belongs there.
 pub type File = (PathBuf, String);
 
-/// A fitted table, and what it becomes.
+/// What a spec becomes.
+pub struct Generated {
+    pub name: String,
+    pub float: FloatType,
+    pub json: String,
+    pub rust: String,
+    /// Its pieces, degree, bytes and proved error.
+    pub figures: [String; 4],
+    /// A kernel has none.
+    pub table: Option<Table>,
+}
+
+impl Generated {
+    pub fn from_spec(name: &str, text: &str) -> Result<Self> {
+        let spec = parse(name, text)?;
+        if !is_kernel(&spec) {
+            return Ok(Built::from_spec(name, text)?.into());
+        }
+        ensure!(
+            spec.constants.is_empty(),
+            "a kernel has no constants; move them to a table's spec"
+        );
+        let kernel = spec.kernel()?;
+        let rust = template("runtime_kernel.rs.tera")? + &template("kernel_code.rs.tera")?;
+        Ok(Self {
+            name: name.into(),
+            float: spec.float_type,
+            json: kernel.render(&template("runtime_kernel.json.tera")?)?,
+            rust: kernel.render(&rust)?,
+            figures: [
+                kernel.render("{{ rows | length }}")?,
+                kernel.render("{{ degree }}")?,
+                kernel.bytes.to_string(),
+                format!("{} ULP", kernel.max_ulp),
+            ],
+            table: None,
+        })
+    }
+
+    pub fn files(&self) -> [File; 2] {
+        let rust = Path::new(GENERATED).join(format!("{}.rs", self.name));
+        [(json_path(&self.name), self.json.clone()), (rust, self.rust.clone())]
+    }
+}
+
+impl From<Built> for Generated {
+    fn from(built: Built) -> Self {
+        let (bytes, Built { table, rust }) = (built.bytes(), built);
+        let error = (table.worst_error().log2() * 100.0).ceil() / 100.0;
+        Self {
+            name: table.name.clone(),
+            float: table.float_type,
+            json: table.to_json(),
+            rust,
+            figures: [
+                table.pieces.len().to_string(),
+                table.degree.to_string(),
+                bytes.to_string(),
+                if table.pieces.is_empty() {
+                    "constants only".into()
+                } else {
+                    format!("2^{error:.2} {}", table.measure)
+                },
+            ],
+            table: Some(table),
+        }
+    }
+}
+
+/// A spec with `max_ulp` asks for a whole kernel, as `erfc-gen kernel` makes one.
+pub fn is_kernel(spec: &Spec) -> bool {
+    spec.max_ulp.is_some()
+}
+
+fn parse(name: &str, text: &str) -> Result<Spec> {
+    let spec = Spec { name: Some(name.into()), ..Spec::from_toml(text)? };
+    ensure!(
+        name.ends_with(&format!("_{}", spec.float_type)),
+        "its type is {0}, so its name must end in _{0}; change one of them",
+        spec.float_type
+    );
+    Ok(spec)
+}
+
+/// A fitted table, and its Rust.
 pub struct Built {
     pub table: Table,
     pub rust: String,
@@ -22,8 +106,7 @@ pub struct Built {
 
 impl Built {
     pub fn from_spec(name: &str, text: &str) -> Result<Self> {
-        let mut spec = Spec::from_toml(text)?;
-        spec.name = Some(name.into());
+        let spec = parse(name, text)?;
         let table = spec.fit()?;
         ensure!(
             table.pieces.iter().all(|piece| piece.proved),
@@ -31,23 +114,15 @@ impl Built {
         );
         layout::check(&table)?;
         assumptions::check(&table)?;
-        let template = read(Path::new("templates/runtime.rs.tera"))?;
+        let template = template("runtime.rs.tera")?;
         let rust =
             table.render(&format!("{{% set lift = {} %}}{template}", layout::lift(&table)))?;
         Ok(Self { table, rust })
     }
 
-    pub fn files(&self) -> [File; 2] {
-        let name = &self.table.name;
-        [
-            (json_path(name), self.table.to_json()),
-            (Path::new(GENERATED).join(format!("{name}.rs")), self.rust.clone()),
-        ]
-    }
-
     /// The size of the pieces, without the constants.
     pub fn bytes(&self) -> usize {
-        let size = if self.table.float_type == erfc_generator::FloatType::F32 { 4 } else { 8 };
+        let size = if self.table.float_type == FloatType::F32 { 4 } else { 8 };
         // A piece with a scale stores its centre, too.
         let numbers = self
             .table
@@ -73,10 +148,13 @@ pub fn read(path: &Path) -> Result<String> {
     Ok(text.replace("\r\n", "\n"))
 }
 
+fn template(name: &str) -> Result<String> {
+    read(&Path::new("templates").join(name))
+}
+
 /// Runs a file of `templates/`.
-pub fn render(template: &str, context: &serde_json::Value) -> Result<String> {
-    let template = read(&Path::new("templates").join(template))?;
-    Ok(tera::Tera::one_off(&template, &tera::Context::from_serialize(context)?, false)?)
+pub fn render(name: &str, context: &serde_json::Value) -> Result<String> {
+    Ok(tera::Tera::one_off(&template(name)?, &tera::Context::from_serialize(context)?, false)?)
 }
 
 /// The stems, in order, of a folder's files with this extension.

@@ -76,6 +76,8 @@ mod driver;
 
 mod forms;
 
+pub(crate) mod pairs;
+
 pub use fine::{Fine, Partition, Place};
 pub use forms::{in_place, slice};
 pub(crate) use forms::{in_place_by, slice_by, vectors};

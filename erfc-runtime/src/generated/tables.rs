@@ -32,6 +32,7 @@ pub(crate) trait Tables: engine::Real {
     const EXP_STEPS_PER_UNIT: Self;
     const EXP_STEP_HEAD: Self;
     const EXP_STEP_TAIL: Self;
+    const HALF_LN_4_PI: Self;
     const LN_2: Self;
     const NORMAL_NUMERATOR_HEAD: Self;
     const NORMAL_NUMERATOR_TAIL: Self;
@@ -49,6 +50,8 @@ pub(crate) trait Tables: engine::Real {
     type LnNormal: engine::Fine<Real = Self>;
     type Log2: engine::Fine<Real = Self>;
     type Normal: engine::Fine<Real = Self>;
+    type QuantileNearOne: engine::Fine<Real = Self>;
+    type Root: engine::Fine<Real = Self>;
 }
 
 pub(crate) trait DoubleTables: engine::Real {
@@ -56,6 +59,9 @@ pub(crate) trait DoubleTables: engine::Real {
     const CORRECT_SECOND: &'static [Self];
     const CORRECT_TAIL_MARGIN: Self;
     const CORRECT_THIRD: &'static [Self];
+    const LN_2_HEAD: Self;
+    const LN_2_REST: Self;
+    const LN_SQRT_2_PI: Self;
     const SLOW_SLOPE_HIGHS: &'static [Self];
     const SLOW_SLOPE_LOWS: &'static [Self];
     const SLOW_SLOPE_MIDDLES: &'static [Self];
@@ -63,7 +69,23 @@ pub(crate) trait DoubleTables: engine::Real {
     const SLOW_VALUE_LOWS: &'static [Self];
     const SLOW_VALUE_MIDDLES: &'static [Self];
     type CorrectTail: engine::Fine<Real = Self>;
+    type Log1p: engine::Fine<Real = Self>;
 }
+
+/// The kernel of the specs `density`. `Rest` takes the arguments outside their domain.
+pub(crate) struct Density<Rest>(core::marker::PhantomData<Rest>);
+
+/// The kernel of the specs `gelu`. `Rest` takes the arguments outside their domain.
+pub(crate) struct Gelu<Rest>(core::marker::PhantomData<Rest>);
+
+/// The kernel of the specs `gelu_derivative`. `Rest` takes the arguments outside their domain.
+pub(crate) struct GeluDerivative<Rest>(core::marker::PhantomData<Rest>);
+
+/// The kernel of the specs `hazard`. `Rest` takes the arguments outside their domain.
+pub(crate) struct Hazard<Rest>(core::marker::PhantomData<Rest>);
+
+/// The kernel of the specs `quantile_from_ln`. `Rest` takes the arguments outside their domain.
+pub(crate) struct QuantileFromLn<Rest>(core::marker::PhantomData<Rest>);
 
 #[allow(clippy::approx_constant, reason = "a fit can come near any number")]
 #[macro_use]
@@ -72,11 +94,19 @@ mod f32 {
     use crate::engine::{self, *};
 
     include!("correct_body_f32.rs");
+    #[macro_use]
+    mod density { include!("density_f32.rs"); }
     include!("erf_f32.rs");
     include!("erfc_f32.rs");
     include!("erfc_tail_f32.rs");
     include!("erfcx_f32.rs");
     include!("exp_f32.rs");
+    #[macro_use]
+    mod gelu { include!("gelu_f32.rs"); }
+    #[macro_use]
+    mod gelu_derivative { include!("gelu_derivative_f32.rs"); }
+    #[macro_use]
+    mod hazard { include!("hazard_f32.rs"); }
     include!("inverse_f32.rs");
     include!("inverse_tail_f32.rs");
     include!("ln_erfc_f32.rs");
@@ -84,6 +114,10 @@ mod f32 {
     include!("log2_f32.rs");
     include!("normal_f32.rs");
     include!("normal_tail_f32.rs");
+    #[macro_use]
+    mod quantile_from_ln { include!("quantile_from_ln_f32.rs"); }
+    include!("quantile_near_one_f32.rs");
+    include!("root_f32.rs");
 
     impl super::Tables for f32 {
         const CORRECT_BITS: Self = CORRECT_BITS;
@@ -113,6 +147,7 @@ mod f32 {
         const EXP_STEPS_PER_UNIT: Self = EXP_STEPS_PER_UNIT;
         const EXP_STEP_HEAD: Self = EXP_STEP_HEAD;
         const EXP_STEP_TAIL: Self = EXP_STEP_TAIL;
+        const HALF_LN_4_PI: Self = HALF_LN_4_PI;
         const LN_2: Self = LN_2;
         const NORMAL_NUMERATOR_HEAD: Self = NORMAL_NUMERATOR_HEAD;
         const NORMAL_NUMERATOR_TAIL: Self = NORMAL_NUMERATOR_TAIL;
@@ -130,6 +165,8 @@ mod f32 {
         type LnNormal = LnNormal;
         type Log2 = Log2;
         type Normal = Normal;
+        type QuantileNearOne = QuantileNearOne;
+        type Root = Root;
     }
 }
 
@@ -142,18 +179,31 @@ mod f64 {
     include!("correct_body_f64.rs");
     include!("correct_slow_f64.rs");
     include!("correct_tail_f64.rs");
+    #[macro_use]
+    mod density { include!("density_f64.rs"); }
     include!("erf_f64.rs");
     include!("erfc_f64.rs");
     include!("erfc_tail_f64.rs");
     include!("erfcx_f64.rs");
     include!("exp_f64.rs");
+    #[macro_use]
+    mod gelu { include!("gelu_f64.rs"); }
+    #[macro_use]
+    mod gelu_derivative { include!("gelu_derivative_f64.rs"); }
+    #[macro_use]
+    mod hazard { include!("hazard_f64.rs"); }
     include!("inverse_f64.rs");
     include!("inverse_tail_f64.rs");
     include!("ln_erfc_f64.rs");
     include!("ln_normal_f64.rs");
+    include!("log1p_f64.rs");
     include!("log2_f64.rs");
     include!("normal_f64.rs");
     include!("normal_tail_f64.rs");
+    #[macro_use]
+    mod quantile_from_ln { include!("quantile_from_ln_f64.rs"); }
+    include!("quantile_near_one_f64.rs");
+    include!("root_f64.rs");
 
     impl super::Tables for f64 {
         const CORRECT_BITS: Self = CORRECT_BITS;
@@ -183,6 +233,7 @@ mod f64 {
         const EXP_STEPS_PER_UNIT: Self = EXP_STEPS_PER_UNIT;
         const EXP_STEP_HEAD: Self = EXP_STEP_HEAD;
         const EXP_STEP_TAIL: Self = EXP_STEP_TAIL;
+        const HALF_LN_4_PI: Self = HALF_LN_4_PI;
         const LN_2: Self = LN_2;
         const NORMAL_NUMERATOR_HEAD: Self = NORMAL_NUMERATOR_HEAD;
         const NORMAL_NUMERATOR_TAIL: Self = NORMAL_NUMERATOR_TAIL;
@@ -200,6 +251,8 @@ mod f64 {
         type LnNormal = LnNormal;
         type Log2 = Log2;
         type Normal = Normal;
+        type QuantileNearOne = QuantileNearOne;
+        type Root = Root;
     }
 
     impl super::DoubleTables for f64 {
@@ -207,6 +260,9 @@ mod f64 {
         const CORRECT_SECOND: &'static [Self] = CORRECT_SECOND;
         const CORRECT_TAIL_MARGIN: Self = CORRECT_TAIL_MARGIN;
         const CORRECT_THIRD: &'static [Self] = CORRECT_THIRD;
+        const LN_2_HEAD: Self = LN_2_HEAD;
+        const LN_2_REST: Self = LN_2_REST;
+        const LN_SQRT_2_PI: Self = LN_SQRT_2_PI;
         const SLOW_SLOPE_HIGHS: &'static [Self] = SLOW_SLOPE_HIGHS;
         const SLOW_SLOPE_LOWS: &'static [Self] = SLOW_SLOPE_LOWS;
         const SLOW_SLOPE_MIDDLES: &'static [Self] = SLOW_SLOPE_MIDDLES;
@@ -214,6 +270,7 @@ mod f64 {
         const SLOW_VALUE_LOWS: &'static [Self] = SLOW_VALUE_LOWS;
         const SLOW_VALUE_MIDDLES: &'static [Self] = SLOW_VALUE_MIDDLES;
         type CorrectTail = CorrectTail;
+        type Log1p = Log1p;
     }
 }
 
@@ -223,16 +280,24 @@ macro_rules! sizes {
     (correct_body) => { concat!("| `correct_body` | ", correct_body_f64!(bytes), " | ", correct_body_f32!(bytes), " | ") };
     (correct_slow) => { concat!("| `correct_slow` | ", correct_slow_f64!(bytes), " | ", " | ") };
     (correct_tail) => { concat!("| `correct_tail` | ", correct_tail_f64!(bytes), " | ", " | ") };
+    (density) => { concat!("| `density` | ", density_f64!(bytes), " | ", density_f32!(bytes), " | ") };
     (erf) => { concat!("| `erf` | ", erf_f64!(bytes), " | ", erf_f32!(bytes), " | ") };
     (erfc) => { concat!("| `erfc` | ", erfc_f64!(bytes), " | ", erfc_f32!(bytes), " | ") };
     (erfc_tail) => { concat!("| `erfc_tail` | ", erfc_tail_f64!(bytes), " | ", erfc_tail_f32!(bytes), " | ") };
     (erfcx) => { concat!("| `erfcx` | ", erfcx_f64!(bytes), " | ", erfcx_f32!(bytes), " | ") };
     (exp) => { concat!("| `exp` | ", exp_f64!(bytes), " | ", exp_f32!(bytes), " | ") };
+    (gelu) => { concat!("| `gelu` | ", gelu_f64!(bytes), " | ", gelu_f32!(bytes), " | ") };
+    (gelu_derivative) => { concat!("| `gelu_derivative` | ", gelu_derivative_f64!(bytes), " | ", gelu_derivative_f32!(bytes), " | ") };
+    (hazard) => { concat!("| `hazard` | ", hazard_f64!(bytes), " | ", hazard_f32!(bytes), " | ") };
     (inverse) => { concat!("| `inverse` | ", inverse_f64!(bytes), " | ", inverse_f32!(bytes), " | ") };
     (inverse_tail) => { concat!("| `inverse_tail` | ", inverse_tail_f64!(bytes), " | ", inverse_tail_f32!(bytes), " | ") };
     (ln_erfc) => { concat!("| `ln_erfc` | ", ln_erfc_f64!(bytes), " | ", ln_erfc_f32!(bytes), " | ") };
     (ln_normal) => { concat!("| `ln_normal` | ", ln_normal_f64!(bytes), " | ", ln_normal_f32!(bytes), " | ") };
+    (log1p) => { concat!("| `log1p` | ", log1p_f64!(bytes), " | ", " | ") };
     (log2) => { concat!("| `log2` | ", log2_f64!(bytes), " | ", log2_f32!(bytes), " | ") };
     (normal) => { concat!("| `normal` | ", normal_f64!(bytes), " | ", normal_f32!(bytes), " | ") };
     (normal_tail) => { concat!("| `normal_tail` | ", normal_tail_f64!(bytes), " | ", normal_tail_f32!(bytes), " | ") };
+    (quantile_from_ln) => { concat!("| `quantile_from_ln` | ", quantile_from_ln_f64!(bytes), " | ", quantile_from_ln_f32!(bytes), " | ") };
+    (quantile_near_one) => { concat!("| `quantile_near_one` | ", quantile_near_one_f64!(bytes), " | ", quantile_near_one_f32!(bytes), " | ") };
+    (root) => { concat!("| `root` | ", root_f64!(bytes), " | ", root_f32!(bytes), " | ") };
 }

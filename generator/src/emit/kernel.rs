@@ -12,7 +12,10 @@ use crate::kernel::attempt::{Limits, Proved};
 use crate::kernel::subject::Subject;
 use crate::program::prover::Bound;
 
-const MODULE: &str = include_str!("../../templates/kernel.rs.tera");
+const MODULE: &str = concat!(
+    include_str!("../../templates/kernel.rs.tera"),
+    include_str!("../../templates/kernel_code.rs.tera")
+);
 const SUMMARY: &str = include_str!("../../templates/kernel.txt.tera");
 
 /// A Rust module with a function's scalar, slice, in-place and in-register forms.
@@ -31,6 +34,7 @@ pub struct Kernel {
     pub bytes: usize,
     /// The cost model's time for an element of a slice.
     pub nanoseconds: f64,
+    context: serde_json::Value,
 }
 
 impl Kernel {
@@ -46,10 +50,12 @@ impl Kernel {
         let max_ulp = if max_ulp < limits.max_ulp { max_ulp } else { proved.ulp };
         let row = |(index, bound): (usize, &Option<Bound>)| {
             let numbers = Vec::from_iter(table.row(index).iter().map(|&x| literal(x))).join(", ");
-            let note = bound.map(|Bound { error, lo, hi }| {
-                format!("[{}, {}], {} ULP", literal(lo), literal(hi), show_ulp(error))
-            });
-            (numbers, note.unwrap_or_else(|| "never read".to_owned()))
+            match *bound {
+                Some(Bound { error, lo, hi }) => {
+                    json!({ "numbers": numbers, "lo": literal(lo), "hi": literal(hi), "max_ulp": show_ulp(error) })
+                }
+                None => json!({ "numbers": numbers, "max_ulp": null }),
+            }
         };
         let zones = proved
             .design
@@ -86,6 +92,20 @@ impl Kernel {
         });
         let (source, summary) =
             (engine::render(MODULE, &context)?, engine::render(SUMMARY, &context)?);
-        Ok(Self { source, summary, max_ulp, bytes: proved.bytes, nanoseconds: proved.nanoseconds })
+        Ok(Self {
+            source,
+            summary,
+            max_ulp,
+            bytes: proved.bytes,
+            nanoseconds: proved.nanoseconds,
+            context,
+        })
+    }
+
+    /// For this project's runtime, whose templates make the kernel a link of a chain. Not part of
+    /// the stable interface.
+    #[doc(hidden)]
+    pub fn render(&self, template: &str) -> Result<String> {
+        engine::render(template, &self.context)
     }
 }

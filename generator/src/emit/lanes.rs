@@ -104,7 +104,7 @@ fn expression(program: &Program, step: &Step, [a, b, c]: [Text; 3]) -> Text {
         }
         Op::ProductError => simple(format!("engine::Sum::product({}, {}).tail", a.0, b.0)),
         Op::Abs => method("abs", ""),
-        Op::FlipSign => method("xor_bits", &format!("{}.and_bits(x.splat(-0.0))", b.operand())),
+        Op::FlipSign => method("flip_sign", &b.0),
         Op::AtMost => method("at_most", &b.0),
         Op::AtLeast => method("at_least", &b.0),
         Op::Less => method("lt", &b.0),

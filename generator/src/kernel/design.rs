@@ -20,6 +20,8 @@ pub struct Design {
     pub is_careful: bool,
     /// Whether a setting that varies is a column of the table, or else chosen by comparisons.
     pub has_columns: bool,
+    /// See [`Lifts::raise`].
+    pub raise: i32,
 }
 
 /// The numbers that finish a result. For each factor of a zero, innermost first, the value so far
@@ -37,7 +39,14 @@ pub struct Settings(pub Vec<(f64, Setting)>);
 
 /// The powers of two by which small results, and large ones, are computed too large.
 #[derive(Clone, Copy)]
-pub struct Lifts([i32; 2]);
+pub struct Lifts {
+    small: i32,
+    large: i32,
+    /// Without FMA, a simple zero at 0 has its factor x raised by this power of two as well. The
+    /// product is formed in parts, and a tiny x would have a subnormal one: slow, and lost wherever
+    /// subnormals are flushed to zero.
+    pub raise: i32,
+}
 
 impl Lifts {
     pub fn new(subject: &Subject, samples: &[Sample]) -> Self {
@@ -61,20 +70,24 @@ impl Lifts {
         let room = f64::from(float_type.overflow_exponent() - DROP) - Size::greatest(sizes).log2();
         // A result's low parts must not underflow either.
         let small = if least < f64::from(float_type.least_exponent() + bits) { lift } else { 0 };
-        Self([
-            small,
-            if room > f64::from(small) {
-                small
-            } else if room > 0.0 {
-                0
-            } else {
-                -DROP
-            },
-        ])
+        let large = if room > f64::from(small) {
+            small
+        } else if room > 0.0 {
+            0
+        } else {
+            -DROP
+        };
+        let reach = libm::ilogb(subject.live[1].max(-subject.live[0]));
+        let raises = subject.zeros.iter().any(|zero| zero.x == 0.0)
+            && subject.zeros.iter().all(|zero| zero.terms.len() == 1)
+            && small > 0
+            && room > f64::from(2 * lift)
+            && reach + lift + DROP < float_type.overflow_exponent();
+        Self { small, large, raise: if raises { lift } else { 0 } }
     }
 
     pub fn at(self, subject: &Subject, x: f64) -> i32 {
-        let Self([small, large]) = self;
+        let Self { small, large, .. } = self;
         let is_small = || subject.function.value(&real::exact(x), 2.0).max_size() < Size::ONE;
         if small == large || is_small() { small } else { large }
     }

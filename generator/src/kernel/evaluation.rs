@@ -86,18 +86,23 @@ impl Code {
         let finish = program.steps.len();
         // Folding again is cheaper than keeping the result between the two steps.
         let x_folded = fold(&mut program, subject, x);
+        // A sum of zeros would lose the sign of −0, so such a function is computed without its sign.
+        let is_signed = subject.has_sign_of_x && subject.parity.is_none();
+        let factor = if is_signed { program.bind("size", Op::Abs, &[x_folded]) } else { x_folded };
         let mut builder = Builder {
             program,
             design,
             settings,
             row,
             x: x_folded,
+            factor,
             tests: Vec::new(),
             columns: Vec::new(),
+            raise: if fusing == Fusing::Never { design.raise } else { 0 },
         };
         let y = builder.result(z);
         let Builder { mut program, columns, .. } = builder;
-        if let Some(Parity::Odd { .. }) = subject.parity {
+        if is_signed || matches!(subject.parity, Some(Parity::Odd { .. })) {
             program.name(y, "y");
             program.push(Op::FlipSign, &[y, x]);
         }
@@ -142,9 +147,13 @@ struct Builder<'a> {
     settings: &'a Settings,
     row: Value,
     x: Value,
+    /// What the factor of a zero is made from: x, or else |x|.
+    factor: Value,
     /// Whether x is before the start of each setting but the first.
     tests: Vec<Value>,
     columns: Vec<Field>,
+    /// The power of two by which the factor of a zero, and so the result, is too large.
+    raise: i32,
 }
 
 impl Builder<'_> {
@@ -192,6 +201,15 @@ impl Builder<'_> {
         b.map_or(a, |b| self.program.push(Op::Add, &[a, b]))
     }
 
+    /// `value` times 2^`exponent`.
+    fn scaled(&mut self, value: Value, exponent: i32) -> Value {
+        match self.program.step(value).op {
+            _ if exponent == 0 => value,
+            Op::Number(x) => self.program.number(libm::scalbn(x, exponent), self.x),
+            _ => self.program.with_number(Op::Multiply, value, libm::scalbn(1.0, exponent)),
+        }
+    }
+
     /// The distance from the zero, or 1 where there is none.
     fn factor(&mut self, factor: usize) -> Value {
         let (slope, offset) = (
@@ -199,10 +217,16 @@ impl Builder<'_> {
             self.field(Field::Factor(factor, OFFSET), 0.0),
         );
         let w = match slope {
-            Some(slope) => self.multiply_add(slope, self.x, offset),
-            None => self.add(self.x, offset),
+            Some(slope) => self.multiply_add(slope, self.factor, offset),
+            None => self.add(self.factor, offset),
         };
-        if w == self.x { w } else { self.program.name(w, &format!("w{factor}")) }
+        let w = self.scaled(w, self.raise);
+        if w == self.factor { w } else { self.program.name(w, &format!("w{factor}")) }
+    }
+
+    /// One part of the function's value at the zero's machine number, unless it is always zero.
+    fn term(&mut self, factor: usize, part: usize) -> Option<Value> {
+        self.field(Field::Factor(factor, part), 0.0).map(|term| self.scaled(term, self.raise))
     }
 
     fn result(&mut self, z: Value) -> Value {
@@ -221,6 +245,7 @@ impl Builder<'_> {
         match self.field(Field::Lowering, 1.0) {
             Some(lowering) => {
                 self.program.name(y, "lifted");
+                let lowering = self.scaled(lowering, -self.raise);
                 self.program.push(Op::Multiply, &[y, lowering])
             }
             None => y,
@@ -238,7 +263,7 @@ impl Builder<'_> {
         let mut y = self.multiply_add(slope, z, Some(constant));
         for factor in self.factors() {
             self.program.name(y, &format!("quotient{factor}"));
-            let (w, high) = (self.factor(factor), self.field(Field::Factor(factor, HIGH), 0.0));
+            let (w, high) = (self.factor(factor), self.term(factor, HIGH));
             y = self.multiply_add(y, w, high);
         }
         y
@@ -255,7 +280,7 @@ impl Builder<'_> {
             (self.load(0), self.program.bind("tail", Op::MultiplyAdd, &[slope, z, low]));
         let factors = self.factors();
         for &factor in &factors {
-            let (w, high) = (self.factor(factor), self.field(Field::Factor(factor, HIGH), 0.0));
+            let (w, high) = (self.factor(factor), self.term(factor, HIGH));
             let name = |name: &str| format!("{name}{factor}");
             if factors.last() == Some(&factor) && !(self.design.is_careful && high.is_some()) {
                 let small = self.multiply_add(tail, w, high);
@@ -274,7 +299,7 @@ impl Builder<'_> {
             if let Some(high) = high {
                 head = self.program.bind(&name("head"), Op::Add, &[product, high]);
                 let error = self.program.push(Op::SumError, &[product, high, head]);
-                let low = self.field(Field::Factor(factor, LOW), 0.0);
+                let low = self.term(factor, LOW);
                 let rest = self.add(error, low);
                 tail = self.add(tail, Some(rest));
             }

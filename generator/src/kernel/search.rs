@@ -258,8 +258,14 @@ impl<'a> Search<'a> {
     fn estimate(&self, prospect: &Prospect, layout: Layout, has_columns: bool) -> Estimate {
         let (Prospect { shape, is_careful, .. }, float_type) = (prospect, self.subject.float_type);
         let is_scaled = self.needs_scaling(*shape, &layout);
-        let design =
-            Design { shape: *shape, layout, is_scaled, is_careful: *is_careful, has_columns };
+        let design = Design {
+            shape: *shape,
+            layout,
+            is_scaled,
+            is_careful: *is_careful,
+            has_columns,
+            raise: self.lifts.raise,
+        };
         let code =
             Code::new(self.subject, self.limits.outside, &design, &self.settings, Fusing::Always);
         let width = shape.degree + 1 + code.columns.len();

@@ -27,6 +27,8 @@ pub struct Subject {
     pub folded: [f64; 2],
     pub live: [f64; 2],
     pub zeros: Vec<Zero>,
+    /// Whether the function changes sign only at 0, where it rises.
+    pub has_sign_of_x: bool,
 }
 
 /// The Taylor coefficients about `origin` of the function over its zero's factor.
@@ -57,12 +59,25 @@ impl Subject {
             );
         }
         let zeros = zeros::find(&function, live, float_type)?;
-        let mut subject = Self { function, float_type, domain, parity, folded, live, zeros };
+        let mut subject = Self {
+            function,
+            float_type,
+            domain,
+            parity,
+            folded,
+            live,
+            zeros,
+            has_sign_of_x: false,
+        };
         // A zero beyond an end is of use only if it is divided out there.
         let at_ends = live.map(|end| subject.zero_at(end).map(|zero| zero.x));
         subject.zeros.retain(|zero| {
             (live[0]..=live[1]).contains(&zero.x) || at_ends.contains(&Some(zero.x))
         });
+        let is_odd_at_0 =
+            |zero: &Zero| zero.x == 0.0 && zero.is_exact() && zero.terms.len() % 2 == 1;
+        subject.has_sign_of_x = matches!(&subject.zeros[..], [zero] if is_odd_at_0(zero))
+            && subject.local(0.0, 0.0, 1).is_some_and(|local| local.coefficients[0] > 0);
         Ok(subject)
     }
 

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::search::{Findings, Search};
-use super::{inputs, steps};
+use super::{inputs, interval, steps};
 use crate::float::{Real, same};
 use crate::function::Function;
 
@@ -86,6 +86,16 @@ fn report<T: Real>(
     if options.float.as_ref().is_some_and(|float| float != T::NAME) {
         return Ok(());
     }
+    let is_sampled = !options.exhaustive && options.inputs.is_none();
+    if interval::is_named(options.function.as_deref()) {
+        ensure!(
+            is_sampled,
+            "{} takes two arguments, and is only sampled; use --samples",
+            interval::NAME
+        );
+        report_interval::<T>(options, table, faults);
+        return Ok(());
+    }
     for function in Function::<T>::select(options.function.as_deref())? {
         let name = function.forms.name;
         let function = if options.slow_path { function.slow_path()? } else { function };
@@ -102,7 +112,7 @@ fn report<T: Real>(
             &count,
             &format!("{error:.4}"),
             &x.hex(),
-            &wrong_way.to_string(),
+            &function.rises.map_or("".into(), |_| wrong_way.to_string()),
             &step,
         ]);
         if error >= function.max_ulp {
@@ -124,16 +134,34 @@ fn report<T: Real>(
             ));
         }
     }
+    if is_sampled && options.function.is_none() {
+        report_interval::<T>(options, table, faults);
+    }
     Ok(())
+}
+
+fn report_interval<T: Real>(
+    options: &Options,
+    table: &mut comfy_table::Table,
+    faults: &mut Vec<String>,
+) {
+    let (name, count, stated) = (interval::NAME, options.samples.max(1), interval::max_ulp::<T>());
+    let (error, ends) = interval::worst::<T>(count, &ProgressBar::new(count as u64));
+    let place = ends.map(T::hex).join(", ");
+    table.add_row([name, T::NAME, &count.to_string(), &format!("{error:.4}"), &place]);
+    if error >= stated {
+        faults.push(format!("{} {name} is not under {stated} ULP", T::NAME));
+    }
 }
 
 /// The wrong-way steps near a sample. An exhaustive search needs none, and a file stands alone.
 fn bisect<T: Real>(options: &Options, function: &Function<T>) -> Result<Vec<T>> {
-    if options.exhaustive || options.inputs.is_some() {
+    let Some(rises) = function.rises.filter(|_| !options.exhaustive && options.inputs.is_none())
+    else {
         return Ok(Vec::new());
-    }
+    };
     let starts = steps::starts(function, options.samples.min(ROUND))?;
-    Ok(steps::wrong_way(function.forms.single, function.rises, &starts))
+    Ok(steps::wrong_way(function.forms.single, rises, &starts))
 }
 
 fn measure<T: Real>(options: &Options, function: &Function<T>) -> Result<Findings<T>> {

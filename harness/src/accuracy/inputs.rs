@@ -3,7 +3,7 @@
 use std::f64::consts::LN_2;
 use std::fs;
 use std::num::FpCategory;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
@@ -27,7 +27,11 @@ pub fn sorted<T: Real>(mut arguments: Vec<T>) -> Vec<T> {
 pub fn random<T: Real>(function: &Function<T>, count: usize, seed: u64) -> Vec<T> {
     let mut rng = Rng::with_seed(seed);
     let (lo, hi) = function.usual;
-    let reach = if hi > 2.0 { 39.0 * f64::from(T::DIGITS) / 53.0 } else { hi };
+    let reach = match hi {
+        0.0 => 1e5,
+        ..=2.0 => hi,
+        _ => 39.0 * f64::from(T::DIGITS) / 53.0,
+    };
     let draw = |turn: usize| {
         let signed = rng.f64() * 2.0 - 1.0;
         // `f64()` has 52 random bits at most, so the last places are stirred as well.
@@ -50,6 +54,8 @@ pub fn random<T: Real>(function: &Function<T>, count: usize, seed: u64) -> Vec<T
 /// with its neighbours.
 pub fn edges<T: Real>(function: &Function<T>) -> Vec<T> {
     let mut points = vec![0.0, 0.5, 1.0, 2.0, 6.0, f64::INFINITY, f64::NAN];
+    // The zeros that are no machine number.
+    points.extend([LN_2, 0.7517915246935645]);
     points.push(T::from_rank(1 << (T::DIGITS - 1)).wide());
     for per_octave in 1..=64 {
         let bound = |n| (f64::from(n) / f64::from(per_octave)).exp2() - 1.0;
@@ -61,10 +67,16 @@ pub fn edges<T: Real>(function: &Function<T>) -> Vec<T> {
     sorted([with_neighbours(points.iter().flat_map(|&x| [x, -x])), vec![signalling]].concat())
 }
 
-/// Every argument at which some table changes piece, and its neighbours.
+/// Every argument at which one of its tables changes piece, and its neighbours.
 pub fn seams<T: Real>(function: &Function<T>) -> Result<Vec<T>> {
-    let mut bounds = table_bounds::<T>()?;
-    if function.usual.1 > 2.0 {
+    let mut bounds = Vec::new();
+    for table in function.forms.tables {
+        let path = result_path::<T>(table);
+        bounds.extend(bounds_in(&path).with_context(|| {
+            format!("cannot read {}; run `cargo xtask regen-coeffs`", path.display())
+        })?);
+    }
+    if function.forms.tables.contains(&"exp") {
         // The exponential changes entry where x² or x²/2 is an odd multiple of ln 2/32.
         let steps = 1..64 * (2 - T::MIN_EXPONENT);
         bounds.extend(steps.map(|n| (f64::from(n) * LN_2 / 32.0).sqrt()));
@@ -78,6 +90,10 @@ pub fn at_bounds<T: Real>(function: &Function<T>, bounds: &[f64]) -> Vec<T> {
         return with_neighbours(bounds.iter().flat_map(|&x| [x, -x]));
     }
     let masses = bounds.iter().flat_map(|&x| [x, (-x).exp2()]);
+    if function.usual.1 == 0.0 {
+        // The argument is the logarithm of a mass.
+        return with_neighbours(bounds.iter().flat_map(|&x| [x, -(-x).exp2()]));
+    }
     with_neighbours(masses.flat_map(|p| [p, 2.0 - p, 1.0 - p, p - 1.0, p / 2.0, 1.0 - p / 2.0]))
 }
 
@@ -121,17 +137,10 @@ fn with_neighbours<T: Real>(points: impl IntoIterator<Item = f64>) -> Vec<T> {
     sorted(points.into_iter().flat_map(around).collect())
 }
 
-/// The bounds in all the committed tables of this type.
-fn table_bounds<T: Real>() -> Result<Vec<f64>> {
-    let mut bounds = Vec::new();
-    for entry in fs::read_dir(crate::root().join("coeffs"))? {
-        let path = entry?.path();
-        if path.to_string_lossy().ends_with(&format!("_{}.json", T::NAME)) {
-            bounds.extend(bounds_in(&path)?);
-        }
-    }
-    ensure!(!bounds.is_empty(), "coeffs/ holds no tables; run `cargo xtask regen-coeffs`");
-    Ok(bounds)
+/// The JSON file of a table, which is that for `f64` if the type has none of its own.
+fn result_path<T: Real>(table: &str) -> PathBuf {
+    let path = |float| crate::root().join(format!("coeffs/{table}_{float}.json"));
+    Some(path(T::NAME)).filter(|path| path.exists()).unwrap_or_else(|| path("f64"))
 }
 
 /// Where the result turns subnormal, zero, infinite, NaN or saturated, found by bisection.

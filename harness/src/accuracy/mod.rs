@@ -4,6 +4,7 @@ pub mod command;
 pub mod exact;
 pub mod hard;
 pub mod inputs;
+pub mod interval;
 pub mod nearest;
 pub mod reference;
 pub mod search;

@@ -25,7 +25,12 @@ pub struct Reference {
 impl Reference {
     /// Straight from MPFR.
     pub fn direct<T: Real>(exact: Exact, x: T) -> Self {
-        let value = true_value::<T>(exact, &Float::with_val(precision::<T>(), x.wide()));
+        Self::of::<T>(exact(&Float::with_val(precision::<T>(), x.wide())))
+    }
+
+    /// For any true value of a function of type `T`.
+    pub fn of<T: Real>(value: Float) -> Self {
+        let value = clamped::<T>(value);
         let unit = ulp::<T>(&value);
         let (head, tail) = split(value / unit);
         Self { head, tail, unit }
@@ -94,7 +99,8 @@ struct Interpolant {
 impl Interpolant {
     fn new<T: Real>(exact: Exact, first: T, last: T, ends: [Reference; 2]) -> Option<Self> {
         let unit = ends[0].unit.min(ends[1].unit);
-        let is_tame = |end: &Reference| end.unit <= 8.0 * unit && !end.head.is_nan();
+        // Between ends of unlike signs lies a zero, beside which a ULP is far smaller than at either.
+        let is_tame = |end: &Reference| end.unit <= 8.0 * unit && end.head * ends[0].head >= 0.0;
         if !(first.wide().is_finite() && last.wide().is_finite() && ends.iter().all(is_tame)) {
             return None;
         }
@@ -109,7 +115,7 @@ impl Interpolant {
             let angle = std::f64::consts::PI * (k as f64 + 0.5) / count as f64;
             let x = big(width) * (0.5 + 0.5 * angle.cos()) + first.wide();
             let x = Float::with_val(precision::<T>(), x);
-            terms.push(big(0.0) + true_value::<T>(exact, &x) / unit);
+            terms.push(big(0.0) + clamped::<T>(exact(&x)) / unit);
             places.push((big(-middle) + x) / radius);
         }
         // Divided differences, and then Newton's form multiplied out.
@@ -164,8 +170,7 @@ fn precision<T: Real>() -> u32 {
     T::DIGITS as u32 + 48
 }
 
-fn true_value<T: Real>(exact: Exact, x: &Float) -> Float {
-    let value = exact(x);
+fn clamped<T: Real>(value: Float) -> Float {
     let overflow = Float::with_val(value.prec(), 2) << T::MAX_EXPONENT;
     if *value.as_abs() > overflow { overflow.copysign(&value) } else { value }
 }

@@ -71,7 +71,7 @@ impl<T: Real> Findings<T> {
         let (lo, hi) = function.range;
         let is_wrong_way = |pair: &&[T]| {
             let (before, after) = (pair[0].wide(), pair[1].wide());
-            if function.rises { after < before } else { after > before }
+            function.rises.is_some_and(|rises| if rises { after < before } else { after > before })
         };
         Self {
             count: arguments.len() as u64,

@@ -180,7 +180,7 @@ impl<'a, T: Real + Into<f64>, const FUSED: bool, const LEN: usize> Lanes
     const TRACED: bool = true;
 
     operations!(float: mul_add(b, c) MultiplyAdd, product_error(b, c) ProductError, abs() Abs);
-    operations!(float: at_most(b) AtMost, at_least(b) AtLeast);
+    operations!(float: at_most(b) AtMost, at_least(b) AtLeast, flip_sign(b) FlipSign);
     operations!(bits: and_bits(b) AndBits, or_bits(b) OrBits, xor_bits(b) XorBits, add_bits(b) AddBits);
 
     fn splat(self, value: T) -> Self {

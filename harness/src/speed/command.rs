@@ -9,6 +9,7 @@ use super::peers::{self, Calls, Libraries, Peer};
 use super::suites::{Case, Form, Suite};
 use super::timing::{Race, Run};
 use super::workload::Workload;
+use crate::accuracy::interval;
 use crate::float::Real;
 use crate::function::Function;
 
@@ -35,6 +36,10 @@ struct Row {
 pub fn run(options: &Options) -> Result<()> {
     if let Suite::Formulas = options.suite {
         return crate::formulas::speed::run(options.function.as_deref());
+    }
+    if interval::is_named(options.function.as_deref()) {
+        super::interval::run();
+        return Ok(());
     }
     let doubles = Function::<f64>::select(options.function.as_deref())?;
     let libraries = Libraries::load();
@@ -64,6 +69,9 @@ pub fn run(options: &Options) -> Result<()> {
     ]);
     println!("{}", table.add_rows(rows.iter().map(|row| &row.cells)));
     println!("ns is the median per element. On x86, 128 bits means SSE2 without FMA.");
+    if options.function.is_none() && matches!(options.suite, Suite::Headline) {
+        super::interval::run();
+    }
     if let Some(path) = &options.plot {
         let panels = [Form::Slice, Form::Scalar].map(|form| {
             let row = rows.iter().find(|row| row.form == form).expect("the suite has both forms");
@@ -102,9 +110,12 @@ fn time<T: Real>(suite: Suite, function: &Function<T>, case: &Case, libraries: &
     let mut ratios: Vec<_> = times.iter().map(|time| time / ns).zip(names).collect();
 
     let is_plain = case.form == Form::Slice && case.workload == Workload::Usual;
-    if matches!(suite, Suite::Headline) && is_plain && function.forms.name.contains("ln_") {
-        ratios.push(match peers::scipy_log_ndtr::<T>() {
-            Some(time) => (time / ns, "SciPy log_ndtr".into()),
+    if matches!(suite, Suite::Headline)
+        && is_plain
+        && let Some(name) = peers::scipy_name(function.forms.name)
+    {
+        ratios.push(match peers::scipy::<T>(name, function.usual) {
+            Some(time) => (time / ns, format!("SciPy {name}")),
             None => (f64::NAN, "skipped SciPy".into()),
         });
     }

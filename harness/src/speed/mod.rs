@@ -3,6 +3,8 @@
 #[cfg(feature = "peers")]
 pub mod command;
 #[cfg(feature = "peers")]
+mod interval;
+#[cfg(feature = "peers")]
 mod peers;
 #[cfg(feature = "peers")]
 mod plot;

@@ -1,7 +1,7 @@
 //! Other libraries: Rust crates linked in, and C libraries loaded if the system can find them.
 
 use std::collections::BTreeMap;
-use std::f64::consts::FRAC_1_SQRT_2;
+use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI};
 use std::process::Command;
 
 use errorfunctions::RealErrorFunctions;
@@ -171,6 +171,7 @@ fn c_name(function: &str, is_scalar: bool) -> Option<(&'static str, &'static str
         "normal_cdf" => ("cdfnorm", ""),
         "normal_sf" => ("cdfnorm", " (cdf)"),
         "normal_quantile" => ("cdfnorminv", ""),
+        "gelu" => ("cdfnorm", " (cdf)"),
         _ => return None,
     })
 }
@@ -179,9 +180,10 @@ fn c_name(function: &str, is_scalar: bool) -> Option<(&'static str, &'static str
 fn crates<T: Real>(function: &str, calls: Calls) -> Vec<Peer<T>> {
     use statrs::function::erf as statrs;
 
+    let density = |x: f64| (-0.5 * x * x).exp() * (0.5 * FRAC_2_SQRT_PI * FRAC_1_SQRT_2);
     macro_rules! peers {
         ($($name:literal: $double:expr $(, $single:expr)?;)*) => {
-            vec![$((String::from($name), calls.of(|x: T| {
+            vec![$((String::from($name), calls.of(move |x: T| {
                 $(if T::NAME == "f32" {
                     return T::nearest($single(x.wide() as f32).into());
                 })?
@@ -232,18 +234,47 @@ fn crates<T: Real>(function: &str, calls: Calls) -> Vec<Peer<T>> {
         "normal_ln_cdf" => {
             peers! { "ln of libm": |x: f64| (0.5 * libm::erfc(-x * FRAC_1_SQRT_2)).ln(); }
         }
+        "normal_ln_sf" => {
+            peers! { "ln of libm": |x: f64| (0.5 * libm::erfc(x * FRAC_1_SQRT_2)).ln(); }
+        }
+        "normal_pdf" => {
+            peers! { "formula": density; "distrs": |x| distrs::Normal::pdf(x, 0.0, 1.0); }
+        }
+        "normal_hazard" => peers! {
+            "by errorfunctions": |x: f64| 2.0 * density(0.0) / (x * FRAC_1_SQRT_2).erfcx();
+        },
+        "normal_quantile_from_ln" => peers! {
+            "distrs of exp": |x: f64| distrs::Normal::ppf(x.exp(), 0.0, 1.0);
+        },
+        "gelu" => peers! {
+            "by libm": |x: f64| 0.5 * x * libm::erfc(-x * FRAC_1_SQRT_2),
+                |x: f32| 0.5 * x * libm::erfcf(-x * FRAC_1_SQRT_2 as f32);
+            "tanh formula": |x: f64| 0.5 * x * (1.0 + (x * (0.7978845608 + 0.0356774081 * x * x)).tanh()),
+                |x: f32| 0.5 * x * (1.0 + (x * (0.7978846 + 0.03567741 * x * x)).tanh());
+        },
+        "gelu_derivative" => peers! {
+            "by libm": |x: f64| 0.5 * libm::erfc(-x * FRAC_1_SQRT_2) + x * density(x);
+        },
         _ => Vec::new(),
     }
 }
 
-/// Nanoseconds per element of SciPy's `log_ndtr` on [−6, 6], by Python's own timer.
-pub fn scipy_log_ndtr<T: Real>() -> Option<f64> {
+/// The function of SciPy that a logarithmic function is timed beside.
+pub fn scipy_name(function: &str) -> Option<&'static str> {
+    match function {
+        "normal_quantile_from_ln" => Some("ndtri_exp"),
+        _ => function.contains("ln_").then_some("log_ndtr"),
+    }
+}
+
+/// Nanoseconds per element of a function of SciPy on a range, by Python's own timer.
+pub fn scipy<T: Real>(name: &str, (lo, hi): (f64, f64)) -> Option<f64> {
     let setup = format!(
-        "import numpy as n, scipy.special as s; x = n.random.uniform(-6, 6, 4096).astype('f{}')",
+        "import numpy as n, scipy.special as s; x = n.random.uniform({lo}, {hi}, 4096).astype('f{}')",
         size_of::<T>()
     );
-    let arguments =
-        ["-m", "timeit", "-n1", "-r101", "-u", "usec", "-s", &setup, "s.log_ndtr(x, out=x)"];
+    let call = format!("s.{name}(x, out=x)");
+    let arguments = ["-m", "timeit", "-n1", "-r101", "-u", "usec", "-s", &setup, &call];
     let report =
         String::from_utf8(Command::new("python3").args(arguments).output().ok()?.stdout).ok()?;
     let microseconds: f64 = report.split(": ").nth(1)?.split(' ').next()?.parse().ok()?;

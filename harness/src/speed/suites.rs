@@ -71,6 +71,9 @@ impl Suite {
                 if ["erfc", "normal_cdf"].contains(&function) {
                     workloads.extend([1, 5, 15, 50, 75, 100].map(Tail));
                 }
+                if function.starts_with("gelu") {
+                    workloads.push(Uniform(-9.0, 9.0));
+                }
                 for &width in widths {
                     let count = if width > 128 { workloads.len() } else { 1 };
                     cases.extend(workloads[..count].iter().map(|&workload| Case {

@@ -48,7 +48,7 @@ impl Workload {
     fn draw<T: Real>(self, function: &Function<T>, rng: &mut Rng) -> f64 {
         let (lo, hi) = function.usual;
         let (is_inverse, top) = (hi <= 2.0, f64::from(T::MAX_EXPONENT));
-        let sign = if lo < 0.0 && rng.bool() { -1.0 } else { 1.0 };
+        let sign = if hi == 0.0 || (lo < 0.0 && rng.bool()) { -1.0 } else { 1.0 };
         let (u, percent) = (rng.f64(), rng.u32(..100));
         let between = |lo: f64, hi: f64| lo + (hi - lo) * u;
         match self {
@@ -57,9 +57,10 @@ impl Workload {
                 (-2.0 * (1.0 - u).ln()).sqrt() * (std::f64::consts::TAU * rng.f64()).cos()
             }
             Self::Nan(share) if percent < share => f64::NAN,
+            Self::Tail(share) if percent < share && hi == 0.0 => -between(-23.0, -13.0).exp2(),
             Self::Tail(share) if percent < share && is_inverse => lo + between(-23.0, -13.0).exp2(),
             Self::Tail(share) if percent < share => {
-                let side = if function.rises || lo == 0.0 { -1.0 } else { 1.0 };
+                let side = if function.rises != Some(false) || lo == 0.0 { -1.0 } else { 1.0 };
                 side * between(6.0, 27.0 * (top / 1023.0).sqrt())
             }
             Self::BeyondTable if is_inverse => lo + between(-50.0, -26.0).exp2(),

@@ -7,7 +7,7 @@ use super::{Design, Editable, MAX_BITS, MAX_PER_OCTAVE, compile};
 use crate::functions::List;
 use crate::layout::MAX_DEGREE;
 use crate::proofs;
-use crate::tables::{self, Built, File};
+use crate::tables::{self, File, Generated};
 
 #[derive(clap::Args)]
 #[group(requires = "table")]
@@ -36,7 +36,7 @@ impl Changes {
 pub struct Adoption {
     /// The stated errors and the spec.
     pub files: [File; 2],
-    pub built: Built,
+    pub built: Generated,
     /// What was proved and measured.
     pub report: String,
 }
@@ -63,6 +63,7 @@ pub fn prepare(name: &str, changes: &Changes) -> Result<Adoption> {
     if let Some(fault) = measured.iter().find_map(|found| found.fault.as_ref()) {
         bail!("{summary}, but then {fault}, so nothing was written. Choose a finer design");
     }
+    let (text, built) = (spec.text(design, &built.table), Generated::from(built));
     let proved = proofs::prove(std::slice::from_ref(&built), &[name], spec.float)?;
     let mut report = format!("Adopted: {summary}.");
     for found in &measured {
@@ -88,7 +89,7 @@ pub fn prepare(name: &str, changes: &Changes) -> Result<Adoption> {
         stated.set_error(&found.function, spec.float, error)?;
         report += &format!("\n    {figures}, and is stated to be under {error} ULP");
     }
-    let files = [stated.file(), (tables::spec_path(name), spec.text(design, &built.table))];
+    let files = [stated.file(), (tables::spec_path(name), text)];
     Ok(Adoption { files, built, report })
 }
 

@@ -21,6 +21,7 @@ fn a_program_links_only_the_tables_that_it_calls() {
         ("compact::slice::erfc_in_place", vec!["f64::ERFCX"]),
         ("correct::slice::erf_in_place", vec!["DOUBLE_GRID", "SLOW"]),
         ("slice::erfc_in_place", vec!["f64::ERFC"]),
+        ("slice::gelu_in_place", vec!["f64::gelu::GELU"]),
         ("slice::normal_quantile_in_place", vec!["f64::INVERSE", "f64::INVERSE_TAIL", "f64::LOG2"]),
     ] {
         let program = format!(

@@ -182,6 +182,12 @@ pub trait Lanes:
         }
     }
 
+    /// Negates the lanes in which `sign` has its sign bit set.
+    #[inline(always)]
+    fn flip_sign(self, sign: Self) -> Self {
+        self.xor_bits(sign.and_bits(self.number(-0.0)))
+    }
+
     /// Which lanes are not NaN.
     #[inline(always)]
     fn is_number(self) -> Self::Mask {
