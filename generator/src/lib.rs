@@ -31,11 +31,17 @@ pub use emit::template::{C_TEMPLATE, REPORT_TEMPLATE, RUST_TEMPLATE};
 pub use error::{Error, ErrorKind};
 pub use expression::names::function_names;
 pub use fit::piece::Piece;
-pub use options::{Center, ConstantTerm, FloatType, Language, Measure, Outside};
+pub use options::{Center, ConstantTerm, FloatType, Format, Language, Measure, Outside};
 pub use table::coefficients::Coefficients;
 pub use table::partition::Partition;
 pub use table::spec::{ConstantSpec, Spec};
 pub use table::{Constant, Table};
+
+/// How `erfc-gen` reads its flags. Not part of the stable interface.
+#[doc(hidden)]
+pub mod list {
+    pub use crate::table::list::{degree, ends, fixed, formats, numbers, powers, sides};
+}
 
 /// For this project's proofs of its runtime. Not part of the stable interface.
 #[doc(hidden)]

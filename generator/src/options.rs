@@ -3,6 +3,7 @@
 use std::{fmt, mem::discriminant, str::FromStr};
 
 use serde_with::{DeserializeFromStr, SerializeDisplay};
+use strum::{Display, EnumIter, IntoEnumIterator};
 
 use crate::error::{Error, fail};
 
@@ -13,6 +14,8 @@ use crate::error::{Error, fail};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(Display, EnumIter)]
+#[strum(serialize_all = "lowercase")]
 pub enum FloatType {
     /// IEEE 754 binary64
     #[default]
@@ -28,6 +31,8 @@ pub enum FloatType {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(Display, EnumIter)]
+#[strum(serialize_all = "lowercase")]
 pub enum Measure {
     /// (p - f)/f
     Relative,
@@ -45,6 +50,8 @@ pub enum Measure {
 /// ```
 #[derive(Clone, Copy, Debug, Default, SerializeDisplay)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(Display, EnumIter)]
+#[strum(serialize_all = "lowercase")]
 pub enum Center {
     /// Where x - center is exact and the constant term rounds well
     #[default]
@@ -57,16 +64,8 @@ pub enum Center {
     Middle,
     /// This number, rounded to the table's type
     #[cfg_attr(feature = "cli", value(skip))]
+    #[strum(to_string = "{0:?}")]
     At(f64),
-}
-
-impl Center {
-    pub(crate) const NAMED: [(&str, Self); 4] = [
-        ("auto", Self::Auto),
-        ("zero", Self::Zero),
-        ("left", Self::Left),
-        ("middle", Self::Middle),
-    ];
 }
 
 /// Numbers are compared by their bits, so that every centre equals itself.
@@ -81,18 +80,6 @@ impl PartialEq for Center {
 
 impl Eq for Center {}
 
-impl fmt::Display for Center {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::At(x) => write!(formatter, "{x:?}"),
-            named => {
-                let entry = Self::NAMED.iter().find(|(_, center)| center == named);
-                formatter.write_str(entry.ok_or(fmt::Error)?.0)
-            }
-        }
-    }
-}
-
 /// How the constant term is stored. Its rounding is often most of the error.
 ///
 /// ```
@@ -100,6 +87,8 @@ impl fmt::Display for Center {
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(Display, EnumIter)]
+#[strum(serialize_all = "lowercase")]
 pub enum ConstantTerm {
     /// As one number
     #[default]
@@ -120,6 +109,8 @@ pub enum ConstantTerm {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
+#[derive(Display, EnumIter)]
+#[strum(serialize_all = "lowercase")]
 pub enum Language {
     /// Rust, with or without std
     Rust,
@@ -135,6 +126,8 @@ pub enum Language {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
+#[derive(Display, EnumIter)]
+#[strum(serialize_all = "lowercase")]
 pub enum Outside {
     /// NaN
     #[default]
@@ -143,35 +136,75 @@ pub enum Outside {
     Clamp,
 }
 
-pub(crate) fn read_name<T: Copy>(names: &[(&str, T)], text: &str) -> Result<T, Error> {
-    let Some((_, choice)) = names.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()))
-    else {
-        let names = Vec::from_iter(names.iter().map(|(name, _)| *name));
-        fail!(Syntax, "{text:?} is not known; choose from {}", names.join(", "))
-    };
-    Ok(*choice)
+/// The numbers from which a coefficient is chosen. Each is also a number of the table's type, or
+/// for `dd` the sum of two.
+///
+/// ```
+/// use erfc_generator::Format;
+/// assert_eq!("q15".parse(), Ok(Format::Q(15)));
+/// assert_eq!(Format::Bits(20).to_string(), "bits:20");
+/// ```
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, SerializeDisplay, DeserializeFromStr, Display, EnumIter,
+)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Format {
+    /// IEEE 754 binary64
+    F64,
+    /// IEEE 754 binary32
+    F32,
+    /// IEEE 754 binary16
+    F16,
+    /// bfloat16: the range of f32, with 8 significant bits
+    Bf16,
+    /// The sum of two numbers of the table's type
+    Dd,
+    /// A multiple of 2^−N, for this N
+    #[strum(to_string = "q{0}")]
+    Q(u16),
+    /// A number with this many significant bits
+    #[strum(to_string = "bits:{0}")]
+    Bits(u16),
 }
 
-/// Reads and writes each choice by the name that the command line has for it.
-macro_rules! by_name {
-    ($choice:ty: $($name:literal => $variant:ident),*) => {
-        impl fmt::Display for $choice {
-            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.write_str(match self { $(Self::$variant => $name),* })
-            }
-        }
+impl FromStr for Format {
+    type Err = Error;
 
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let word = text.replace(' ', "").to_lowercase();
+        let number = |prefix| word.strip_prefix(prefix)?.parse().ok();
+        let bits = number("bits:").filter(|&bits| bits > 0).map(Self::Bits);
+        let named = Self::iter().filter(|format| !matches!(format, Self::Q(_) | Self::Bits(_)));
+        number("q").map(Self::Q).or(bits).map_or_else(|| read_name(named, text), Ok).or_else(
+            |unknown| {
+                fail!(Syntax, "{unknown}, qN for a multiple of 2^-N, bits:N for N significant bits")
+            },
+        )
+    }
+}
+
+pub(crate) fn read_name<T: fmt::Display>(
+    choices: impl Iterator<Item = T> + Clone,
+    text: &str,
+) -> Result<T, Error> {
+    let is_named = |choice: &T| choice.to_string().eq_ignore_ascii_case(text.trim());
+    let Some(choice) = choices.clone().find(is_named) else {
+        let names = Vec::from_iter(choices.map(|choice| choice.to_string()));
+        fail!(Syntax, "{text:?} is not known; choose from {}", names.join(", "))
+    };
+    Ok(choice)
+}
+
+macro_rules! read_by_name {
+    ($($choice:ty),*) => {$(
         impl FromStr for $choice {
             type Err = Error;
             fn from_str(text: &str) -> Result<Self, Error> {
-                read_name(&[$(($name, Self::$variant)),*], text)
+                read_name(Self::iter(), text)
             }
         }
-    };
+    )*};
 }
 
-by_name!(FloatType: "f64" => F64, "f32" => F32);
-by_name!(Measure: "relative" => Relative, "absolute" => Absolute, "weighted" => Weighted);
-by_name!(ConstantTerm: "plain" => Plain, "split" => Split, "packed" => Packed, "factored" => Factored);
-by_name!(Language: "rust" => Rust, "c" => C);
-by_name!(Outside: "nan" => Nan, "clamp" => Clamp);
+read_by_name!(FloatType, Measure, ConstantTerm, Language, Outside);

@@ -4,7 +4,7 @@ use indicatif::ProgressBar;
 
 use crate::emit::kernel::Kernel;
 use crate::emit::template::{C_TEMPLATE, RUST_TEMPLATE};
-use crate::error::Result;
+use crate::error::{Result, fail};
 use crate::expression::parser;
 use crate::kernel::search;
 use crate::options::{FloatType, Language};
@@ -53,6 +53,12 @@ impl Spec {
 
     /// As [`Spec::kernel`], adding each step to the length of `progress` and then to its position.
     pub fn kernel_with_progress(&self, progress: &ProgressBar) -> Result<Kernel> {
+        if !(self.fix.is_empty() && self.exact_at.is_empty() && self.formats.is_empty()) {
+            fail!(
+                Request,
+                "a kernel cannot keep to a fit's fix, exact_at or formats; ask for a fit, or drop them"
+            );
+        }
         let (name, limits) = (self.kernel_name()?, self.kernel_limits()?);
         let subject = self.kernel_subject()?;
         Kernel::new(&name, &subject, limits, &search::find(&subject, limits, progress)?)

@@ -29,7 +29,7 @@ fn help_starts_with_examples_that_work() {
     let help = run("--help");
     let examples =
         Vec::from_iter(help.lines().skip(1).map_while(|line| line.strip_prefix("  erfc-gen ")));
-    assert_eq!(examples.len(), 3);
+    assert_eq!(examples.len(), 5);
     assert!(examples.iter().all(|example| run(example).contains("proved")));
 }
 

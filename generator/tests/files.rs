@@ -3,7 +3,7 @@
 mod support;
 
 use erfc_generator::{
-    Center, ConstantSpec, ConstantTerm, FloatType, Measure, Outside, Partition, Spec, Table,
+    Center, ConstantSpec, ConstantTerm, FloatType, Format, Measure, Outside, Partition, Spec, Table,
 };
 use fastrand::Rng;
 use rug::Float;
@@ -19,6 +19,43 @@ fn files_of_format_1_still_open() {
         assert_eq!(table.constants[1].value, Some((1.0_f32 / 3.0).into()));
         assert_tight(&table, Float::exp);
     }
+}
+
+#[test]
+fn a_table_of_format_2_still_opens() {
+    let saved = Table::from_json(include_str!("fixtures/format-2.json")).unwrap();
+    let spec = Spec::from_toml(include_str!("fixtures/format-2.toml")).unwrap();
+    for table in [saved.check().unwrap(), spec.fit().unwrap()] {
+        assert!(table.format == 2 && table.pieces[1].pair_error.unwrap() < 1e-7);
+        assert_tight(&table, Float::exp);
+    }
+    type Damage = fn(&mut Table);
+    let damages: [(Damage, &str); 3] = [
+        (|table| table.format = 1, "needs format 2"),
+        (|table| table.pieces[1].denominator = None, "other lists of coefficients"),
+        (|table| table.pieces[0].coefficients_low = Some(vec![0.0]), "a low part for each"),
+    ];
+    for (damage, words) in damages {
+        let mut table = saved.clone();
+        damage(&mut table);
+        let message = Table::from_json(&table.to_json()).unwrap_err().to_string();
+        assert!(message.contains(words), "{message}");
+    }
+}
+
+#[test]
+fn only_a_table_that_needs_format_2_has_it() {
+    let keys = [
+        "fix = '0=1'",
+        "formats = 'f16'",
+        "formats = 'dd'",
+        "exact_at = 1",
+        "denominator_degree = 1",
+    ];
+    assert_eq!(
+        keys.map(|key| fit("exp(x)", "0,1", &format!("degree = 2; {key}")).format),
+        [1, 1, 2, 2, 2]
+    );
 }
 
 #[test]
@@ -38,7 +75,7 @@ fn a_newer_or_missing_format_is_named() {
     assert!(Spec::from_toml(&newer).unwrap_err().to_string().contains("newer erfc-gen"));
     let missing = SPEC.replace("format = 1", "");
     assert!(Spec::from_toml(&missing).unwrap_err().to_string().contains("format = 1"));
-    let newer = TABLE.replace("\"format\": 1", "\"format\": 2, \"novelty\": 1");
+    let newer = TABLE.replace("\"format\": 1", "\"format\": 3, \"novelty\": 1");
     assert!(Table::from_json(&newer).unwrap_err().to_string().contains("newer erfc-gen"));
 }
 
@@ -108,6 +145,14 @@ fn random_specs_survive_toml() {
             float_type: random.choice([FloatType::F32, FloatType::F64]).unwrap(),
             degree: random.bool().then(|| random.usize(..200)),
             monomials: random.bool().then(|| vec![random.usize(..9); random.usize(..3)]),
+            denominator_degree: random.bool().then(|| random.usize(..200)),
+            denominator_monomials: random
+                .bool()
+                .then(|| vec![random.usize(..9); random.usize(..3)]),
+            fix: (0..random.usize(..3)).map(|j| (7 * j, format!("-max({n}, 1/3)"))).collect(),
+            exact_at: vec![format!("pow(2, -{n})"); random.usize(..3)],
+            formats: [Format::Dd, Format::Q(n as u16), Format::Bits(n as u16)][random.usize(..4)..]
+                .to_vec(),
             target_error: random.bool().then(|| text(random)),
             error: random.choice([None, Some(Measure::Relative), Some(Measure::Absolute)]).unwrap(),
             weight: random.bool().then(|| text(random)),

@@ -145,3 +145,90 @@ fn no_advice_is_to_do_what_was_done() {
     let message = refusal("log(x)", "0.5,2", "monomials = [1, 2, 4]");
     assert!(message.contains("degree") && !message.contains("auto"), "{message}");
 }
+
+/// Sollya's `fpminimax` reaches 1.22e-15 on the first.
+#[test]
+fn the_form_in_the_squared_variable_is_proved_from_zero_or_next_to_it() {
+    let cases: [(&str, &str, usize, Oracle); 5] = [
+        ("(asin(sqrt(x))-sqrt(x))/(x*sqrt(x))", "0x1p-106,0.25", 11, |s| {
+            (s.clone().asin() - &s) / s.clone().square() / s
+        }),
+        ("(sin(sqrt(x))/sqrt(x)-1)/x", "0,0.6", 5, |s| (s.clone().sin() / &s - 1_u32) / s.square()),
+        ("(log((1+x^0.5)/(1-x^0.5))-2*x^0.5)/x^1.5", "0,0.03", 6, |s| {
+            (s.clone().atanh() - &s) * 2_u32 / s.clone().square() / s
+        }),
+        ("cos(sqrt(x))-1", "0,0.6", 7, |s| s.cos() - 1),
+        ("acos(1-x)/sqrt(2*x)", "0,0.25", 9, |s| {
+            (1_u32 - s.clone().square()).acos() / s / real(2.0).sqrt()
+        }),
+    ];
+    for (expression, domain, degree, of_root) in cases {
+        let table = fit(expression, domain, &format!("degree = {degree}"));
+        assert!(table.pieces[0].proved && table.worst_error() < 1.22e-15, "{expression}");
+        assert_tight(&table, |x| {
+            of_root(if x == 0 && expression.contains('/') { real(1e-25) } else { x.sqrt() })
+        });
+    }
+    let mirrored = fit("sinh(sqrt(-x))/sqrt(-x)", "-1,0", "degree = 4");
+    assert_tight(&mirrored, |x| (1e-50_f64 - x.clone()).sqrt().sinh() / (1e-50_f64 - x).sqrt());
+    // Odd powers of the root are no part of a series in x, however high or small.
+    let odd = fit("sin(sqrt(x))/sqrt(x)+x^5.5/1000", "0,1", "degree = 9");
+    assert!(odd.pieces[0].proved);
+    assert_tight(&odd, |x| {
+        let s = (x + 1e-50_f64).sqrt();
+        s.clone().sin() / &s + rug::ops::Pow::pow(s, 11) / 1000
+    });
+}
+
+#[test]
+fn a_range_that_rounding_blurs_gets_more_precision() {
+    let cases: [(&str, &str, &str, Oracle); 2] = [
+        ("acos(1-x)", "0,1", "degree = 4; error = 'absolute'", |x| (1_u32 - x).acos()),
+        ("tanh(x)", "1,1e30", "degree = 3", |x| x.tanh()),
+    ];
+    for (expression, domain, keys, oracle) in cases {
+        let table = fit(expression, domain, keys);
+        assert!(table.pieces[0].proved);
+        assert_tight(&table, oracle);
+    }
+}
+
+#[test]
+fn kinks_and_jumps_are_proved() {
+    let kinks: [(&str, Oracle); 3] = [
+        ("max(x,0.3)", |x| x.max(&decimal("0.3"))),
+        ("min(cos(x),2*x)", |x| x.clone().cos().min(&(x * 2_u32))),
+        ("if(x>0,x,expm1(x))", |x| if x > 0 { x } else { x.exp_m1() }),
+    ];
+    for (expression, oracle) in kinks {
+        let table = fit(expression, "-1,1", "degree = 6; error = 'absolute'");
+        assert!(table.pieces[0].proved);
+        assert_tight(&table, oracle);
+    }
+    // No polynomial does better than halfway across a jump, even at a single point.
+    for (expression, keys) in [
+        ("if(x<0.3,0,1)", "error = 'absolute'"),
+        ("if(x<=0,1,3)", ""),
+        ("if(x<1,0,1)", "weight = '-1'"),
+    ] {
+        let piece = fit(expression, "-1,1", &format!("degree = 5; {keys}")).pieces.remove(0);
+        assert!(
+            piece.proved && (0.5..0.501).contains(&piece.error) && piece.code_error < 0.53,
+            "{piece:?}"
+        );
+    }
+}
+
+#[test]
+fn a_jump_at_a_cut_costs_nothing_if_the_cut_is_on_its_upper_branch() {
+    let errors = ["x<0", "x<=0"].map(|test| {
+        let table = fit(
+            &format!("if({test},exp(x),2+sin(x))"),
+            "-1,1",
+            "degree = 8; partition = 'uniform:2'",
+        );
+        assert_eq!(table.check().unwrap().worst_error(), table.worst_error());
+        table.worst_code_error()
+    });
+    assert!(errors[0] < 1e-10 && errors[1] > 0.33, "{errors:?}");
+}

@@ -2,7 +2,7 @@
 
 use rug::{Float, float::Round};
 
-use crate::options::FloatType;
+use crate::options::{FloatType, Format};
 
 impl FloatType {
     /// Significant bits, the hidden one included.
@@ -118,5 +118,49 @@ impl FloatType {
             Self::F64 => format!("{x:?}"),
             Self::F32 => format!("{:?}", x as f32),
         }
+    }
+}
+
+impl Format {
+    /// The significant bits that it needs of each number that holds it.
+    pub(crate) fn bits(self) -> u32 {
+        match self {
+            Self::F64 => FloatType::F64.bits(),
+            Self::F32 => FloatType::F32.bits(),
+            Self::F16 => 11,
+            Self::Bf16 => 8,
+            Self::Bits(bits) => bits.into(),
+            Self::Dd | Self::Q(_) => 0,
+        }
+    }
+
+    /// log2 of the spacing of this format's numbers around `x`, in a table of this type.
+    pub(crate) fn spacing(self, float_type: FloatType, x: &Float) -> i32 {
+        let (ulp, bits) = (float_type.ulp(x), self.bits() as i32);
+        let by_bits = x.get_exp().map_or(ulp, |exponent| exponent - bits);
+        match self {
+            // The sign of the low part is worth a bit.
+            Self::Dd => (ulp - float_type.bits() as i32 - 1).max(float_type.least_spacing()),
+            Self::Q(n) => ulp.max(-i32::from(n)),
+            Self::F16 => by_bits.max(-24),
+            Self::F32 | Self::Bf16 => by_bits.max(FloatType::F32.least_exponent() + 1 - bits),
+            Self::F64 | Self::Bits(_) => by_bits.max(ulp),
+        }
+    }
+
+    /// The nearest number, and for `dd` its low part. It is infinite if it overflows.
+    pub(crate) fn nearest(self, float_type: FloatType, x: &Float) -> [f64; 2] {
+        if self == Self::Dd {
+            let high = float_type.nearest(x);
+            return [high, float_type.nearest(&(x.clone() - high))];
+        }
+        let spacing = self.spacing(float_type, x);
+        let rounded = float_type.nearest(&((x.clone() >> spacing).round_even() << spacing));
+        let overflows = match self {
+            Self::F16 => rounded.abs() >= 65536.0,
+            Self::F32 | Self::Bf16 => !FloatType::F32.holds(rounded),
+            _ => false,
+        };
+        [if overflows { f64::INFINITY } else { rounded }, 0.0]
     }
 }

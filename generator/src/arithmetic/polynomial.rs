@@ -77,6 +77,26 @@ impl Polynomial {
         self.coefficients.iter_mut().for_each(|c| *c = -*c);
     }
 
+    /// This or its negative, whichever has a constant term that is not negative.
+    pub fn positive(mut self) -> Self {
+        if self.coefficients[0] < 0.0 {
+            self.negate();
+        }
+        self
+    }
+
+    /// Whether the constant term outweighs the rest, so that the values keep well away from zero.
+    pub fn is_steady(&self) -> bool {
+        self.norm() + self.error < 1.75 * self.coefficients[0].abs()
+    }
+
+    /// Encloses the function over 2^`exponent`.
+    pub fn fractions(&self) -> Vec<Interval> {
+        let mut series = Vec::from_iter(self.coefficients.iter().map(|&c| Interval::new(63, c, c)));
+        series[0] += &Interval::new(63, -self.error, self.error);
+        series
+    }
+
     pub fn times(&self, other: &Self) -> Self {
         let mut coefficients = vec![0.0; self.coefficients.len() + other.coefficients.len() - 1];
         for (i, a) in self.coefficients.iter().enumerate() {

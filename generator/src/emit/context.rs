@@ -1,6 +1,6 @@
 //! What a template sees of a table.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 use serde_json::{Map, Value, json};
@@ -10,8 +10,9 @@ use crate::emit::identifier::{comment_safe, identifier};
 use crate::emit::statements::{self, Dialect};
 use crate::expression::typeset;
 use crate::fit::piece::Piece;
-use crate::options::Measure;
+use crate::options::{FloatType, Measure};
 use crate::program::code::Program;
+use crate::program::scheme::Output;
 use crate::table::Table;
 use crate::table::proof::{CodeProof, Evaluation};
 
@@ -76,7 +77,12 @@ impl Source<'_> {
             "expression": table.expression.as_deref().map(formula),
             "type": table.float_type,
             "degree": table.degree,
+            "degree_text": table.pieces.first().map(Piece::degree_text),
             "monomials": monomials,
+            "fix": BTreeMap::from_iter(table.fix.iter().map(|(power, value)| (power, formula(value)))),
+            "exact_at": Vec::from_iter(table.exact_at.iter().map(|point| formula(point))),
+            "formats": table.formats,
+            "denominator_formats": table.denominator_formats,
             "horner": Vec::from_iter(steps.clone().map(step)),
             "powers": BTreeSet::from_iter(steps.map(|(_, gap)| gap).filter(|&gap| gap > 1)),
             "measure": table.measure,
@@ -97,6 +103,10 @@ impl Source<'_> {
         };
         let errors = describe(error_keys!("error"), table.worst_error()).into_iter();
         let errors = errors.chain(describe(error_keys!("code_error"), table.worst_code_error()));
+        let pair_errors =
+            table.pieces.iter().map(|piece| piece.pair_error.unwrap_or(f64::INFINITY));
+        let errors =
+            errors.chain(describe(error_keys!("pair_error"), pair_errors.fold(0.0, f64::max)));
         rest.extend(errors.map(|(key, value)| (key.to_owned(), value)));
         let pieces = (0..table.pieces.len()).map(|index| PieceContext { source: self, index });
         Context { rest, pieces: pieces.collect() }
@@ -123,27 +133,51 @@ impl Source<'_> {
         let unit =
             if table.measure == Measure::Relative { "ULP" } else { "ULP of the largest value" };
         let name = identifier(table);
+        let working_type = if scheme.is_wide(table) { FloatType::F64 } else { table.float_type };
+        let has_pair = table.pieces.iter().all(|piece| piece.pair_error.is_some());
+        let pair = has_pair.then(|| scheme.program(table, Output::Pair));
+        let bodies = |dialect| {
+            (
+                statements::body(program, dialect, &name),
+                pair.as_ref().map(|pair| statements::body(pair, dialect, &name)),
+            )
+        };
+        let ((rust, rust_pair), (c, c_pair)) = (bodies(Dialect::Rust), bodies(Dialect::C));
+        let [above, below] = scheme.columns(table);
         json!({
-            "method": method + if scheme.is_mirrored() { ", on |x|" } else { "" },
+            "method": method + if table.is_rational() { ", and a division" } else { "" } + if scheme.is_mirrored() { ", on |x|" } else { "" },
             "ulp": format!("{} {unit}", show_ulp(proof.ulp)),
             "refusal": table.refusal().map(|error| error.with_flags().to_owned()),
             "constant_term": scheme.constant_term(table),
             "width": program.tables[0].width,
-            "high_half": format!("{:#x}", crate::FloatType::F64.high_half()),
-            "rust": statements::body(program, Dialect::Rust, &name),
-            "c": statements::body(program, Dialect::C, &name),
+            "lows": above.lows.len(),
+            "denominator": below.coefficients.len(),
+            "denominator_lows": below.lows.len(),
+            "has_end_value": program.tables[0].width > below.lows.end,
+            "working_type": working_type,
+            "high_half": format!("{:#x}", working_type.high_half()),
+            "rust": rust,
+            "rust_pair": rust_pair,
+            "c": c,
+            "c_pair": c_pair,
         })
     }
 }
 
-fn numbers(piece: &Piece, format: &dyn Fn(f64) -> String) -> [(&'static str, Value); 6] {
+fn numbers(piece: &Piece, format: &dyn Fn(f64) -> String) -> [(&'static str, Value); 9] {
+    let [above, lows, below, lows_below] = piece
+        .lists()
+        .map(|list| list.map_or(Value::Null, |list| list.iter().map(|&c| format(c)).collect()));
     [
         ("lo", format(piece.lo).into()),
         ("hi", format(piece.hi).into()),
         ("center", format(piece.center).into()),
         ("scale", piece.scale.map(format).into()),
         ("constant_low", piece.constant_low.map(format).into()),
-        ("coefficients", piece.coefficients.iter().map(|&c| format(c)).collect()),
+        ("coefficients", above),
+        ("coefficients_low", lows),
+        ("denominator", below),
+        ("denominator_low", lows_below),
     ]
 }
 
@@ -162,6 +196,8 @@ impl Serialize for PieceContext<'_> {
         fields.extend(describe(error_keys!("code_error"), piece.code_error));
         fields.extend(describe(error_keys!("minimax_error"), piece.minimax_error));
         fields.extend(describe(error_keys!("nearest_error"), piece.nearest_error));
+        fields
+            .extend(describe(error_keys!("pair_error"), piece.pair_error.unwrap_or(f64::INFINITY)));
         if wants("hex") {
             fields.push(("hex", self.source.numbers(piece, &hexfloat2::format).into()));
         }

@@ -1,7 +1,6 @@
 //! The error of a table at points, straight from the expression.
 
 use rayon::prelude::*;
-use rug::Float;
 
 use crate::arithmetic::interval::Interval;
 use crate::error::Result;
@@ -30,10 +29,9 @@ impl Table {
         let function = parser::function(expression)?;
         let weight = Weight::new(self.measure, self.weight.as_deref())?;
         let curve = |piece: &Piece| {
-            let coefficients = piece.stored().values();
+            let stored = piece.function(1023);
             let error_at = |x: f64| {
-                let z = Float::with_val(1023, x) - piece.center;
-                let value = Interval::point(1023, &real::horner(coefficients.iter(), &z));
+                let value = Interval::point(1023, &stored(x));
                 let weighted = |f: &Interval| {
                     let difference = value.clone() - f;
                     match &weight {

@@ -5,9 +5,12 @@ use crate::table::Table;
 
 /// One line of ASCII that cannot open or end a comment, a string, a trigraph or a tag.
 pub fn comment_safe(text: &str) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let is_safe = |c: char| c.is_ascii_alphanumeric() || " +-*/^().,:_=".contains(c);
-    let line: String = line.chars().map(|c| if is_safe(c) { c } else { '_' }).collect();
+    let is_safe = |c: char| c.is_ascii_alphanumeric() || "+-*/^().,:_=".contains(c);
+    let safe = |word: &str| match word {
+        "<" | "<=" | ">" | ">=" => word.to_owned(),
+        _ => word.chars().map(|c| if is_safe(c) { c } else { '_' }).collect(),
+    };
+    let line = Vec::from_iter(text.split_whitespace().map(safe)).join(" ");
     line.replace("*/", "* /").replace("/*", "/ *")
 }
 

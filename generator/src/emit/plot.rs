@@ -49,7 +49,11 @@ impl Table {
         let area = SVGBackend::with_string(svg, (960, 540)).into_drawing_area();
         area.fill(&WHITE)?;
         let expression = formula(self.expression.as_deref().unwrap_or_default());
-        let title = format!("{expression:.80}, degree {}, {}", self.degree, self.float_type);
+        let title = format!(
+            "{expression:.80}, degree {}, {}",
+            self.pieces[0].degree_text(),
+            self.float_type
+        );
         let mut chart = ChartBuilder::on(&area)
             .caption(title, ("sans-serif", 24))
             .margin(20)

@@ -27,6 +27,8 @@ pub struct Statement {
 pub struct Body {
     statements: Vec<Statement>,
     result: String,
+    /// The second result, of code that returns a pair.
+    low: Option<String>,
     /// The functions that it calls, which the template defines.
     helpers: BTreeSet<&'static str>,
 }
@@ -49,8 +51,11 @@ pub fn body(program: &Program, dialect: Dialect, identifier: &str) -> Body {
     for (index, step) in program.steps.iter().enumerate() {
         let operands =
             [0, 1, 2].map(|k| step.operands.get(k).map(|v| texts[v.0].clone()).unwrap_or_default());
-        let mut text =
-            if needed[index] { printer.expression(step, operands) } else { Text::default() };
+        let mut text = if needed[index] && step.op != Op::Pair {
+            printer.expression(step, operands)
+        } else {
+            Text::default()
+        };
         if let Some(name) = &program.names[index]
             && needed[index]
             && Value(index) != program.result()
@@ -63,7 +68,12 @@ pub fn body(program: &Program, dialect: Dialect, identifier: &str) -> Body {
         }
         texts.push(text);
     }
-    Body { statements, result: texts.pop().unwrap_or_default().0, helpers: printer.helpers }
+    let text = |value: &Value| texts[value.0].0.clone();
+    let (result, low) = match program.pair() {
+        Some([high, low]) => (text(high), Some(text(low))),
+        _ => (text(&program.result()), None),
+    };
+    Body { statements, result, low, helpers: printer.helpers }
 }
 
 struct Printer<'a> {
@@ -132,6 +142,7 @@ impl Printer<'_> {
             (Op::Add, _) => infix("+"),
             (Op::Subtract, _) => infix("-"),
             (Op::Multiply, _) => infix("*"),
+            (Op::Divide, _) => infix("/"),
             (Op::MultiplyAdd, _) => Text(format!("{} + {}", c.operand(), infix("*").0), true),
             (Op::Convert, Kind::Float(FloatType::F64)) if is_rust => {
                 simple(format!("f64::from({})", a.0))

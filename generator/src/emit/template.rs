@@ -5,6 +5,7 @@ use crate::emit::context::Source;
 use crate::emit::engine;
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::Measure;
+use crate::program::scheme::Output;
 use crate::table::Table;
 use crate::table::proof::Excess;
 
@@ -51,7 +52,8 @@ impl Table {
                 .any(|text| text.strip_prefix(key).is_some_and(|rest| !rest.starts_with('_'))),
             false => key != "row" || template.contains(key),
         };
-        let code = self.code_proof().map(|proof| (proof, proof.scheme.program(self)));
+        let code =
+            self.code_proof().map(|proof| (proof, proof.scheme.program(self, Output::Number)));
         engine::render(template, &Source { table: self, code, wants: &wants }.context())
     }
 

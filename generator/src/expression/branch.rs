@@ -1,6 +1,6 @@
 //! The branches of conditionals.
 
-use rug::Float;
+use rug::{Float, float::Round};
 
 use crate::arithmetic::interval::Interval;
 use crate::arithmetic::real;
@@ -15,6 +15,16 @@ impl Expression {
             range.lo < 0 && range.hi >= 0
         };
         (self.operations.iter()).any(|op| matches!(*op, Operation::If(test, ..) if is_open(test)))
+    }
+
+    /// Whether it may do so on a span that holds at most one f64, which no cut would help.
+    pub fn jumps_in_speck(&self, span: &Interval) -> bool {
+        span.lo.to_f64_round(Round::Up) >= span.hi.to_f64_round(Round::Down) && self.may_jump(span)
+    }
+
+    /// Whether a conditional may change its branch between `x` and the f64 below it.
+    pub fn may_jump_at(&self, x: f64) -> bool {
+        self.may_jump(&Interval::new(53, x.next_down(), x))
     }
 
     /// The expression with only the branches that it takes at `x`.

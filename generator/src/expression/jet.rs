@@ -18,7 +18,9 @@ pub const MAX_MULTIPLIED: u32 = 1 << 20;
 pub struct Jet {
     /// The coefficients about the origin.
     pub at: Series,
-    /// Enclosures of the coefficients about every point of the span.
+    /// The first encloses the values on the span. For each k, the function differs from its first k
+    /// terms by `over[k]`·(x − origin)ᵏ. Unless the origin is a branch point of some part, that is
+    /// because it encloses coefficient k about every point of the span.
     pub over: Series,
     /// How many coefficients are known. It is 1 where the function may not be smooth.
     pub terms: usize,
@@ -46,17 +48,70 @@ impl Expression {
         let span =
             span.with_precision(if is_wide { (precision - 64).max(ends) } else { precision });
         let origin = Interval::point(precision, origin);
+        let (jet, spare, has_branch_point) = self.expand_in(&origin, &span, terms, None);
+        let is_lacking = jet.terms < terms || jet.at[0].is_undefined();
+        if has_branch_point && is_lacking {
+            return self.expand_in_root(&origin, &span, terms, &jet).unwrap_or((jet, spare));
+        }
+        (jet, spare)
+    }
+
+    /// Expands in x, or in the s of a `root`. Also tells whether a part has a branch point there.
+    fn expand_in(
+        &self,
+        origin: &Interval,
+        span: &Interval,
+        terms: usize,
+        root: Option<Root>,
+    ) -> (Jet, usize, bool) {
         let mut spare = 0;
         loop {
-            let mut expansion = Expansion::new(&origin, &span, terms + spare);
+            let mut expansion = Expansion { root, ..Expansion::new(origin, span, terms + spare) };
             let jet = expansion.run(&self.operations);
             let is_complete = jet.terms >= terms && !jet.at[0].is_undefined();
             if is_complete || expansion.cancelled <= spare || spare >= MAX_CANCELLED {
-                return (jet, spare);
+                return (jet, spare, expansion.has_branch_point);
             }
             spare = expansion.cancelled.min(MAX_CANCELLED);
         }
     }
+
+    /// Expands through s = √|x − origin|, in which a square root at an end of the span is smooth.
+    /// If the odd powers of s cancel, as in sin(√x)/√x, what is left is a series in x. Otherwise
+    /// this gives only the values, and only if the `direct` expansion could not.
+    fn expand_in_root(
+        &self,
+        origin: &Interval,
+        span: &Interval,
+        terms: usize,
+        direct: &Jet,
+    ) -> Option<(Jet, usize)> {
+        let offsets = span.clone() - origin;
+        let (zero, mut reach) = (Interval::integer(origin.precision(), 0), offsets.abs().sqrt());
+        reach.lo = Float::new(reach.precision());
+        let sides = [(1, offsets.lo >= 0), (-1, offsets.hi <= 0)];
+        let through = |(side, _): (i32, bool)| {
+            let root = Some(Root { origin, side });
+            let expand = |terms| self.expand_in(&zero, &reach, terms, root);
+            let is_even = |jet: &Jet| jet.at.iter().skip(1).step_by(2).all(Interval::may_be_zero);
+            let (first, spare, _) = expand(4);
+            let whole =
+                (terms > 1 && first.terms > 1 && is_even(&first)).then(|| expand(2 * terms));
+            if let Some((jet, spare, _)) = whole.filter(|(jet, ..)| jet.terms > 2 && is_even(jet)) {
+                return Some((jet.in_square(&reach, side), spare));
+            }
+            let is_better = first.over[0].is_finite() && !direct.over[0].is_finite();
+            is_better.then(|| (Jet { terms: 1, ..first.map(|a, _| a[..1].to_vec()) }, spare))
+        };
+        sides.into_iter().filter(|&(_, holds_span)| holds_span).find_map(through)
+    }
+}
+
+/// The substitution x = `origin` + `side`·s², for an s from zero up.
+#[derive(Clone, Copy)]
+struct Root<'a> {
+    origin: &'a Interval,
+    side: i32,
 }
 
 pub(super) struct Expansion<'a> {
@@ -65,15 +120,26 @@ pub(super) struct Expansion<'a> {
     /// The span, measured from the origin.
     offsets: Interval,
     terms: usize,
-    /// How many terms were used up by dividing out 0/0.
+    root: Option<Root<'a>>,
+    /// How many terms were used up by dividing out zeros.
     cancelled: usize,
+    has_branch_point: bool,
     pub jets: Vec<Jet>,
 }
 
 impl<'a> Expansion<'a> {
     pub fn new(origin: &'a Interval, span: &'a Interval, terms: usize) -> Self {
-        let offsets = span.clone() - origin;
-        Self { origin, span, offsets, terms, cancelled: 0, jets: Vec::new() }
+        let (offsets, jets) = (span.clone() - origin, Vec::new());
+        Self {
+            origin,
+            span,
+            offsets,
+            terms,
+            root: None,
+            cancelled: 0,
+            has_branch_point: false,
+            jets,
+        }
     }
 
     /// Adds the jet of the next operation.
@@ -97,10 +163,15 @@ impl<'a> Expansion<'a> {
     fn evaluate(&mut self, operation: &Operation) -> Jet {
         let precision = self.origin.precision();
         match *operation {
-            Operation::X => Jet {
-                at: vec![self.origin.clone(), Interval::integer(precision, 1)],
-                over: vec![self.span.clone(), Interval::integer(self.span.precision(), 1)],
-                terms: self.terms,
+            Operation::X => match self.root {
+                None => self.variable(),
+                Some(Root { origin, side }) => {
+                    let side = Interval::integer(precision, side);
+                    let offset = self
+                        .variable()
+                        .map(|s, terms| series::scale(&series::power(s, 2, terms), &side));
+                    offset.zip(&self.constant(origin.clone()), |a, b, _| series::add(a, b))
+                }
             },
             Operation::Pi => self.constant(Interval::pi(precision)),
             Operation::Binary(ref value) => self.constant(Interval::point(precision, value)),
@@ -117,7 +188,9 @@ impl<'a> Expansion<'a> {
             Operation::Divide(a, b) => self.divide(a, b),
             Operation::Power(a, b) => {
                 self.tighten(a);
-                self.jets[a].zip(&self.jets[b], power)
+                let (base, exponent) = (self.jets[a].clone(), self.jets[b].clone());
+                let root = self.root_of_zero(&base, &exponent);
+                root.unwrap_or_else(|| base.zip(&exponent, power))
             }
             Operation::Abs(a) => {
                 self.tighten(a);
@@ -127,13 +200,55 @@ impl<'a> Expansion<'a> {
             Operation::If(test, a, b) => self.choose(test, a, b),
             Operation::Call(function, a) => {
                 self.tighten(a);
-                self.jets[a].map(|a, terms| function.of_series(a, terms))
+                self.at_branch_point(function, a).unwrap_or_else(|| self.jets[a].call(function))
             }
             Operation::Erfcinv(a, logarithm) => {
                 self.tighten(a);
                 self.jets[a].zip(&self.jets[logarithm], function::erfcinv)
             }
         }
+    }
+
+    fn variable(&self) -> Jet {
+        Jet {
+            at: vec![self.origin.clone(), Interval::integer(self.origin.precision(), 1)],
+            over: vec![self.span.clone(), Interval::integer(self.span.precision(), 1)],
+            terms: self.terms,
+        }
+    }
+
+    /// A function whose argument starts where it behaves as a square root does.
+    fn at_branch_point(&mut self, function: Function, a: usize) -> Option<Jet> {
+        let number = |x: f64| Interval::new(self.origin.precision(), x, x);
+        let (a, half) = (&self.jets[a], number(0.5));
+        // acos(a) = 2·asin(√((1 − a)/2)), and acosh(a) = 2·asinh(√((a − 1)/2)).
+        let (outer, slope) = match function {
+            Function::Sqrt => return self.root_of_zero(&a.clone(), &self.constant(half)),
+            Function::Acos => (Function::Asin, number(-0.5)),
+            Function::Acosh => (Function::Asinh, number(0.5)),
+            _ => return None,
+        };
+        let inner = a.map(|a, _| series::scale(&series::add(a, &[number(-1.0)]), &slope));
+        let (two, root) = (number(2.0), self.root_of_zero(&inner, &self.constant(half))?);
+        Some(root.call(outer).map(|a, _| series::scale(a, &two)))
+    }
+
+    /// A power n/2 of a base that is s²ᵏ·u, as sᵏⁿ times that power of u.
+    fn root_of_zero(&mut self, base: &Jet, exponent: &Jet) -> Option<Jet> {
+        let [twice] = &series::scale(&exponent.at, &Interval::integer(53, 2))[..] else {
+            return None;
+        };
+        let is_half = |n: &u32| n % 2 == 1 && *n < 64 && twice.lo == *n && twice.hi == *n;
+        let n = Some(twice.lo.to_f64() as u32).filter(is_half)?;
+        let order = base.at.iter().take_while(|c| c.is_zero()).count();
+        self.has_branch_point |= order > 0;
+        if self.root.is_none() || order == 0 || order % 2 == 1 || exponent.terms < 2 {
+            return None;
+        }
+        self.cancelled += order;
+        let rest = (order < base.terms).then(|| base.lowered(order).zip(exponent, power))?;
+        let factor = self.variable().map(|s, terms| series::power(s, n * order as u32 / 2, terms));
+        Some(rest.zip(&factor, series::multiply))
     }
 
     fn constant(&self, value: Interval) -> Jet {
@@ -252,6 +367,26 @@ impl Jet {
             apply(&self.over, &other.over)
         };
         Self { at, over, terms }
+    }
+
+    fn call(&self, function: Function) -> Self {
+        self.map(|a, terms| function.of_series(a, terms))
+    }
+
+    /// From a series in s to one in `side`·s², for an s within `reach`. Whatever the odd powers may
+    /// add goes into the constant term.
+    fn in_square(&self, reach: &Interval, side: i32) -> Self {
+        let terms = self.terms.div_ceil(2);
+        let even = |series: &Series| {
+            let mut even = Vec::from_iter(series.iter().step_by(2).cloned());
+            series::dilate(&mut even, &Interval::integer(series[0].precision(), side));
+            even
+        };
+        let mut at = even(&self.at);
+        for (k, coefficient) in self.at.iter().enumerate().skip(1).step_by(2) {
+            at[0] += &(coefficient * &reach.powi(k as u32));
+        }
+        Self { at, over: even(&self.over), terms }
     }
 
     fn lowered(&self, order: usize) -> Self {

@@ -32,7 +32,7 @@ pub fn ambiguous_dot(text: &str) -> Option<usize> {
     chars.windows(3).position(is_dot).map(|position| position + 1)
 }
 
-/// A formula as a reader of plain ASCII would have it.
+/// A formula as a reader of plain ASCII would have it, with spaces around each comparison.
 pub fn spelt_out(text: &str) -> String {
     let (mut output, mut is_raised) = (String::new(), false);
     for c in text.chars().filter(|&c| !is_invisible(c)).map(plain) {
@@ -43,8 +43,11 @@ pub fn spelt_out(text: &str) -> String {
         match c {
             'π' => output += "pi",
             '√' => output += "sqrt ",
+            '<' | '>' => output += &format!(" {c} "),
+            '≤' => output += " <= ",
+            '≥' => output += " >= ",
             _ => output.push(lowered(c).unwrap_or(c)),
         }
     }
-    output
+    output.replace("< =", "<= ").replace("> =", ">= ")
 }

@@ -9,6 +9,8 @@ use crate::arithmetic::size::Size;
 use crate::fit::extent::Extent;
 use crate::fit::form::Form;
 use crate::fit::remez::Minimax;
+use crate::fit::shape::Shape;
+use crate::model::basis::Quotient;
 use crate::options::{ConstantTerm, FloatType};
 
 /// Tries for a centre at which the constant term rounds well. Each doubling gains about a bit.
@@ -37,9 +39,12 @@ pub fn exact(extent: &Extent, float_type: FloatType) -> f64 {
 }
 
 /// Improves on an [`exact`] centre now that the polynomial is known, and rewrites that to match.
-pub fn refine(center: f64, ideal: &mut Minimax, extent: &Extent, form: Form) -> f64 {
+pub fn refine(center: f64, ideal: &mut Minimax, extent: &Extent, form: Form, shape: &Shape) -> f64 {
+    if !shape.denominator.is_empty() {
+        return for_quotient(center, ideal, extent, form.float_type);
+    }
     let center = spare_cancellation(center, ideal, extent, form.float_type);
-    if center == 0.0 || form.constant_term != ConstantTerm::Plain {
+    if center == 0.0 || form.constant_term != ConstantTerm::Plain || !shape.formats[0].is_empty() {
         return center;
     }
     nudge(center, ideal, extent, form.float_type)
@@ -57,7 +62,7 @@ fn nudge(center: f64, ideal: &mut Minimax, extent: &Extent, float_type: FloatTyp
     let offsets = (0..TRIES).map(|k| -f64::from(k) * step);
     let mut best = (Size::INFINITE, 0.0);
     for offset in offsets.take_while(|offset| offset.abs() <= width / 16.0) {
-        let value = real::horner(ideal.coefficients.iter(), &Float::with_val(precision, offset));
+        let value = real::horner(ideal.quotient[0].iter(), &Float::with_val(precision, offset));
         let miss = Size::of(&(float_type.nearest(&value) - value));
         if miss < best.0 {
             best = (miss, offset);
@@ -66,7 +71,7 @@ fn nudge(center: f64, ideal: &mut Minimax, extent: &Extent, float_type: FloatTyp
             break;
         }
     }
-    ideal.coefficients = translated(ideal, center, center + best.1);
+    ideal.quotient[0] = translated(&ideal.quotient[0], center, center + best.1);
     center + best.1
 }
 
@@ -87,21 +92,55 @@ fn spare_cancellation(
         Size::greatest(terms)
     };
     let middle = extent.middle(float_type);
-    let before = largest_term(&ideal.coefficients, center);
+    let before = largest_term(&ideal.quotient[0], center);
     if before >> f64::from(float_type.bits()) < Size::of(&ideal.error) >> WORTHWHILE_BITS {
         return center;
     }
-    let moved = translated(ideal, center, middle);
+    let moved = translated(&ideal.quotient[0], center, middle);
     if largest_term(&moved, middle) > before >> WORTHWHILE_BITS {
         return center;
     }
-    ideal.coefficients = moved;
+    ideal.quotient[0] = moved;
     middle
 }
 
-fn translated(ideal: &Minimax, from: f64, to: f64) -> Vec<Float> {
-    let enclose = |x: &Float| Interval::point(ideal.precision(), x);
-    let mut moved = Vec::from_iter(ideal.coefficients.iter().map(enclose));
+/// Gives up an [`exact`] centre for an end, the middle or the place where the denominator is least,
+/// if the terms cancel much less there. Beside a singular point, poles crowd so that they do.
+fn for_quotient(center: f64, ideal: &mut Minimax, extent: &Extent, float_type: FloatType) -> f64 {
+    let cancellation = |[above, below]: &Quotient, center: f64| {
+        Size::greatest(ideal.reference.iter().map(|sample| {
+            let (weight, z) = sample.weight_and_distance(center);
+            let largest = |side: &[Float]| {
+                Size::greatest(side.iter().enumerate().map(|(j, c)| Size::of(c) * z.pow(j)))
+            };
+            let divisor = Size::of(&real::horner(below.iter(), &(sample.x.clone() - center)));
+            weight * largest(above).max(largest(below) * Size::of(&sample.value)) / divisor
+        }))
+    };
+    let before = cancellation(&ideal.quotient, center);
+    let divisor = |x: &Float| real::horner(ideal.quotient[1].iter(), &(x.clone() - center)).abs();
+    let places = ideal.reference.iter().map(|sample| &sample.x);
+    let least =
+        places.min_by(|a, b| divisor(a).total_cmp(&divisor(b))).map(|x| float_type.nearest(x));
+    let moves =
+        [extent.middle(float_type), extent.lo, extent.hi].into_iter().chain(least).map(|to| {
+            let moved = ideal.quotient.each_ref().map(|side| translated(side, center, to));
+            (cancellation(&moved, to), to, moved)
+        });
+    match moves.reduce(|best, next| if next.0 < best.0 >> 1.0 { next } else { best }) {
+        Some((after, to, mut moved)) if after < before >> WORTHWHILE_BITS => {
+            let first = moved[1][0].clone();
+            moved.iter_mut().flatten().for_each(|c| *c /= &first);
+            ideal.quotient = moved;
+            to
+        }
+        _ => center,
+    }
+}
+
+fn translated(coefficients: &[Float], from: f64, to: f64) -> Vec<Float> {
+    let enclose = |x: &Float| Interval::point(coefficients[0].prec(), x);
+    let mut moved = Vec::from_iter(coefficients.iter().map(enclose));
     series::translate(&mut moved, &(enclose(&real::exact(to)) - &enclose(&real::exact(from))));
     moved.into_iter().map(|c| c.lo).collect()
 }

@@ -1,26 +1,25 @@
 //! One piece from start to finish: model, fit, round, bound.
 
-use rug::float::Round;
-
-use crate::error::{Error, ErrorKind, Result, fail};
-use crate::expression::Expression;
-use crate::fit::form::Form;
-use crate::model::Model;
-use crate::model::basis::Basis;
-
-use crate::arithmetic::show::show;
-use crate::fit::extent::Extent;
-use crate::model::problem::{Obstacle, Problem, WEIGHT, Weight};
-use crate::options::Center;
+use rug::{Float, float::Round};
 
 use crate::arithmetic::real;
-use crate::fit::center;
-use crate::fit::minimax;
+use crate::arithmetic::show::show;
+use crate::error::{Error, ErrorKind, Result, fail};
+use crate::expression::Expression;
+use crate::expression::parity::Parity;
+use crate::fit::extent::Extent;
+use crate::fit::form::Form;
 use crate::fit::piece::Piece;
 use crate::fit::retreat::retreat;
 use crate::fit::rounding::{Chosen, Rounding};
+use crate::fit::shape::{GIVEN_BITS, Shape};
+use crate::fit::{center, minimax, remez};
+use crate::model::Model;
+use crate::model::basis::Basis;
+use crate::model::problem::{Obstacle, Problem, WEIGHT, Weight};
+use crate::options::Center;
 
-/// All that the pieces of a table have in common, but for the monomials.
+/// All that the pieces of a table have in common, but for their shape.
 #[derive(Clone)]
 pub struct Fitter {
     pub function: Expression,
@@ -30,21 +29,38 @@ pub struct Fitter {
 }
 
 impl Fitter {
+    /// Any polynomial in these powers.
     pub fn fit(&self, extent: &Extent, monomials: &[usize]) -> Result<Piece> {
+        self.fit_shape(extent, &Shape::plain(monomials))
+    }
+
+    pub fn fit_shape(&self, extent: &Extent, shape: &Shape) -> Result<Piece> {
         let float_type = self.form.float_type;
-        let mut basis = Basis { center: 0.0, monomials: monomials.to_vec(), deflation: 0 };
+        let Shape { monomials, denominator, fixed, .. } = shape.clone();
+        let mut basis = Basis { monomials, denominator, fixed, ..Basis::default() };
         let has_every_power = basis.is_full();
-        let is_free = self.center == Center::Auto && extent.grid_point.is_none() && has_every_power;
+        let is_free = self.center == Center::Auto
+            && extent.grid_point.is_none()
+            && has_every_power
+            && shape.fixed.is_empty();
         basis.center = match self.center {
             Center::Zero => 0.0,
             Center::At(x) => float_type.nearest(&real::exact(x)),
             Center::Left => extent.lo,
             Center::Middle => extent.middle(float_type),
             Center::Auto if is_free => center::exact(extent, float_type),
-            Center::Auto => extent.grid_point.unwrap_or(0.0),
+            Center::Auto => extent.grid_point.filter(|_| shape.fixed.is_empty()).unwrap_or(0.0),
         };
-        if let Some(piece) = self.copy(extent, if is_free { 0.0 } else { basis.center }, monomials)
+        if shape.denominator.first().is_some_and(|&j| j > 0)
+            && (extent.reach[0]..=extent.reach[1]).contains(&basis.center)
         {
+            fail!(
+                Request,
+                "the denominator is zero at the centre, x = {}; add 0 to its --monomials",
+                show(basis.center)
+            );
+        }
+        if let Some(piece) = self.copy(extent, if is_free { 0.0 } else { basis.center }, shape) {
             let proved = match &self.weight {
                 Weight::Given(weight) => Model::check_bounded(weight, extent.reach)
                     .map_err(|error| error.within(WEIGHT))?,
@@ -53,7 +69,7 @@ impl Fitter {
             return Ok(Piece { proved, ..piece });
         }
 
-        let root = match self.fit_to(&self.function, extent, basis.clone(), is_free) {
+        let root = match self.fit_to(&self.function, extent, shape, basis.clone(), is_free) {
             Err(Obstacle::Zero(root)) => root,
             Err(Obstacle::Other(error)) => return Err(error),
             Ok(piece) => return Ok(piece),
@@ -61,10 +77,21 @@ impl Fitter {
         // The relative error is finite only if p shares the zero, which takes a centre right on it.
         let (text, root) = (&self.function.text, float_type.nearest(&root));
         basis.deflation = self.order_of_zero(root)?;
-        if basis.deflation > basis.degree() {
+        let is_nonzero = |(j, value): &&(usize, Float)| *j < basis.deflation && !value.is_zero();
+        if let Some((j, _)) = shape.fixed.iter().find(is_nonzero).filter(|_| root == basis.center) {
+            fail!(
+                Singular,
+                "{text} is zero at x = {}, so relative error needs a coefficient of 0 for the power \
+                 {j}; change --fix, or use --error absolute",
+                show(root)
+            );
+        } else if basis.deflation > basis.degree()
+            && shape.fixed.iter().all(|(_, value)| value.is_zero())
+        {
             // Only the zero polynomial vanishes that fast. Its error is 1 wherever f has a value.
             let proved = Model::check_bounded(&self.function, extent.reach)?;
-            let zero = self.form.nearest(&vec![real::exact(0.0); basis.degree() + 1]);
+            let zero = vec![real::exact(0.0); basis.degree() + 1];
+            let zero = shape.nearest(self.form, &[zero, lowest_term(shape)], None);
             return Ok(Piece { proved, ..Piece::new(extent, basis.center, zero, 1.0) });
         }
         if root != basis.center && !is_free {
@@ -75,7 +102,10 @@ impl Fitter {
             ];
             let needed =
                 changes.iter().filter_map(|&(is_needed, change)| is_needed.then_some(change));
-            let way_out = Vec::from_iter(needed).join(" with ");
+            let way_out = match shape.fixed.is_empty() {
+                true => Vec::from_iter(needed).join(" with "),
+                false => format!("--center={}", show(root)),
+            };
             fail!(
                 Singular,
                 "{text} is zero at x = {}, so relative error needs the centre there, not at {}; \
@@ -86,8 +116,9 @@ impl Fitter {
         }
         basis.center = root;
         basis.monomials.retain(|&j| j >= basis.deflation);
+        basis.fixed.retain(|&(j, _)| j >= basis.deflation);
         let deflated = self.function.deflated(root, basis.deflation);
-        self.fit_to(&deflated, extent, basis, false).map_err(|obstacle| match obstacle {
+        self.fit_to(&deflated, extent, shape, basis, false).map_err(|obstacle| match obstacle {
             Obstacle::Other(error) => error,
             Obstacle::Zero(other) => Error::new(ErrorKind::Singular, format!(
                 "{text} is zero at both x = {} and x = {}, and relative error allows one zero a \
@@ -100,12 +131,15 @@ impl Fitter {
 
     /// The function itself, if it is a polynomial that can be stored exactly. That has no error by
     /// any measure, whatever its zeros, so long as the weight is bounded.
-    fn copy(&self, extent: &Extent, center: f64, monomials: &[usize]) -> Option<Piece> {
-        let length = monomials.last()? + 1;
-        let values = self.function.as_polynomial(center, length)?;
-        let stored = self.form.nearest(&values);
-        let is_allowed = (0..length).all(|j| values[j].is_zero() || monomials.contains(&j));
-        (is_allowed && stored.is_finite() && stored.values() == values)
+    fn copy(&self, extent: &Extent, center: f64, shape: &Shape) -> Option<Piece> {
+        let values = self.function.as_polynomial(center, shape.lengths()[0])?;
+        let is_allowed = (0..values.len())
+            .all(|j| values[j].is_zero() || shape.monomials.contains(&j))
+            && shape.fixed.iter().all(|(j, value)| values[*j] == *value)
+            && shape.denominator.first().is_none_or(|&j| j == 0);
+        let values = [values, lowest_term(shape)];
+        let stored = shape.nearest(self.form, &values, None);
+        (is_allowed && stored.is_finite() && stored.quotient() == values)
             .then(|| Piece::new(extent, center, stored, 0.0))
     }
 
@@ -132,32 +166,86 @@ impl Fitter {
         &self,
         function: &Expression,
         extent: &Extent,
+        shape: &Shape,
         mut basis: Basis,
         is_center_free: bool,
     ) -> Result<Piece, Obstacle> {
         let [lo, hi] = extent.reach;
         let problem = Problem { function, weight: &self.weight, lo, hi };
-        let (model, mut ideal) = minimax::solve(problem, &basis)?;
-        if is_center_free {
-            basis.center = center::refine(basis.center, &mut ideal, extent, self.form);
+        // A zero that is divided out is exact already.
+        for x in shape
+            .exact
+            .within(extent)
+            .into_iter()
+            .filter(|&x| basis.deflation == 0 || x != basis.center)
+        {
+            self.form.float_type.correctly_rounded(&self.function, x)?;
+            let value = function.value(&real::exact(x), GIVEN_BITS);
+            basis
+                .exact
+                .push((x, if value.may_be_zero() { real::exact(0.0) } else { value.middle() }));
         }
-        let rounding =
-            Rounding { problem, model: &model, basis: &basis, ideal: &ideal, form: self.form };
-        let Some(full) = rounding.choose() else {
+        use_symmetry(problem, &mut basis);
+        let (model, mut ideal) = minimax::solve(problem, &basis)?;
+        ideal.pad(shape.lengths());
+        if is_center_free && !basis.is_symmetric {
+            basis.center = center::refine(basis.center, &mut ideal, extent, self.form, shape);
+        }
+        let rounding = Rounding {
+            problem,
+            model: &model,
+            basis: &basis,
+            ideal: &ideal,
+            form: self.form,
+            shape,
+        };
+        let Some(Chosen { stored, bound, nearest_error }) = retreat(&rounding, rounding.choose())
+        else {
             fail!(
                 OutOfReach,
                 "the fit on [{}, {}] overflows {}; scale x or the function, or lower the degree",
                 show(extent.lo),
                 show(extent.hi),
-                self.form.float_type
+                if shape.formats[0].is_empty() {
+                    self.form.float_type.to_string()
+                } else {
+                    "its --formats".to_owned()
+                }
             );
         };
-        let Chosen { stored, bound, nearest_error } = retreat(&rounding, full);
         Ok(Piece {
             minimax_error: ideal.error.to_f64_round(Round::Up),
             nearest_error: nearest_error.to_f64_round(Round::Up),
             proved: model.proved,
             ..Piece::new(extent, basis.center, stored, bound.to_f64_round(Round::Up))
         })
+    }
+}
+
+/// The denominator that has its first term alone, if there is to be one.
+fn lowest_term(shape: &Shape) -> Vec<Float> {
+    match &shape.denominator[..] {
+        [] => Vec::new(),
+        powers => remez::spread(powers, &[real::exact(1.0)]),
+    }
+}
+
+/// The best quotient for a symmetric problem is symmetric. This leaves it only the powers that it
+/// will use, with which it is no longer degenerate.
+fn use_symmetry(problem: Problem, basis: &mut Basis) {
+    if basis.denominator.first() != Some(&0) || basis.center != 0.0 || problem.lo != -problem.hi {
+        return;
+    }
+    let Some(parity) = problem.function.parity(problem.hi) else { return };
+    let deflation = basis.deflation;
+    let is_kept = |j: &usize| (j - deflation).is_multiple_of(2) == (parity == Parity::Even);
+    basis.is_symmetric = basis.monomials.iter().any(is_kept)
+        && basis.fixed.iter().all(|(j, value)| is_kept(j) || value.is_zero())
+        && basis.exact.iter().all(|(x, _)| basis.exact.iter().any(|(other, _)| *other == -x))
+        && !matches!(problem.weight, Weight::Given(weight) if weight.parity(problem.hi).is_none());
+    if basis.is_symmetric {
+        basis.monomials.retain(is_kept);
+        basis.fixed.retain(|(j, _)| is_kept(j));
+        basis.denominator.retain(|j| j.is_multiple_of(2));
     }
 }

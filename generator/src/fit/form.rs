@@ -3,30 +3,47 @@
 use rug::Float;
 
 use crate::arithmetic::real;
+use crate::model::basis::Quotient;
 use crate::options::{ConstantTerm, FloatType};
 
-/// `scale`·(1 + Σ cⱼzʲ) if there is a scale, and otherwise `low` + Σ cⱼzʲ.
-#[derive(Clone, PartialEq)]
+/// `scale`·(1 + Σ cⱼzʲ) if there is a scale, and otherwise `low` + Σ (cⱼ + `lows[j]`)·zʲ; over any
+/// denominator.
+#[derive(Clone, Default, PartialEq)]
 pub struct Stored {
     pub coefficients: Vec<f64>,
     pub low: Option<f64>,
     pub scale: Option<f64>,
+    pub lows: Option<Vec<f64>>,
+    pub denominator: Option<Box<Stored>>,
 }
 
 impl Stored {
-    pub fn is_finite(&self) -> bool {
-        (self.coefficients.iter().chain(&self.low).chain(&self.scale)).all(|c| c.is_finite())
+    pub fn plain(coefficients: Vec<f64>) -> Self {
+        Self { coefficients, ..Self::default() }
     }
 
-    /// The coefficients of the polynomial that this stands for, exactly.
+    pub fn is_finite(&self) -> bool {
+        let extras = self.low.iter().chain(&self.scale).chain(self.lows.iter().flatten());
+        self.coefficients.iter().chain(extras).all(|c| c.is_finite())
+            && self.denominator.as_deref().is_none_or(Self::is_finite)
+    }
+
+    /// The coefficients of what this stands for, exactly.
+    pub fn quotient(&self) -> Quotient {
+        [self.values(), self.denominator.as_deref().map(Self::values).unwrap_or_default()]
+    }
+
+    /// Those of the numerator.
     pub fn values(&self) -> Vec<Float> {
         let scale = self.scale.unwrap_or(1.0);
         let mut values: Vec<_> =
             (self.coefficients.iter()).map(|&c| Float::with_val(127, c) * scale).collect();
-        if let Some(extra) = self.scale.or(self.low).filter(|&extra| extra != 0.0) {
-            let gap = values[0].get_exp().map_or(0, |own| own.abs_diff(libm::frexp(extra).1));
-            values[0].set_prec(127 + gap);
-            values[0] += extra;
+        let first = self.scale.or(self.low);
+        let extras = self.lows.as_deref().unwrap_or(first.as_slice());
+        for (value, &extra) in values.iter_mut().zip(extras).filter(|(_, extra)| **extra != 0.0) {
+            let gap = value.get_exp().map_or(0, |own| own.abs_diff(libm::frexp(extra).1));
+            value.set_prec(127 + gap);
+            *value += extra;
         }
         values
     }
@@ -67,7 +84,7 @@ impl Form {
                 Some(float_type.decode(low << half))
             }
         };
-        Stored { coefficients, low, scale }
+        Stored { low, scale, ..Stored::plain(coefficients) }
     }
 
     /// The step by which coefficient `j` can move from near `values[j]`, unless it must stay.

@@ -1,4 +1,4 @@
-//! The errors of a polynomial whose coefficients are already chosen.
+//! The errors of a polynomial or a quotient whose coefficients are already chosen.
 
 use rug::{Float, float::Round};
 
@@ -12,7 +12,8 @@ use crate::fit::extent::Extent;
 use crate::fit::fitter::Fitter;
 use crate::fit::minimax::{self, DEEP};
 use crate::fit::piece::Piece;
-use crate::model::basis::Basis;
+use crate::fit::shape::Shape;
+use crate::model::basis::{Basis, Quotient};
 use crate::model::problem::{Obstacle, Problem};
 use crate::model::residual::Residual;
 use crate::model::{MAX_WEIGHT_RANGE, Model, TOLERANCE_BITS};
@@ -23,6 +24,8 @@ const AGREEMENT: f64 = 1.001;
 /// How far a bound is refined when the usual one is just above the stated one.
 const CLOSER_BITS: f64 = 16.0;
 const CLOSER_TIGHTNESS: f64 = 1.0 + 1e-11;
+/// Enough for the cancellation in any denominator that code could evaluate.
+pub const POLE_PRECISION: u32 = 383;
 
 /// A piece of which only the machine numbers are believed.
 pub struct Given<'a> {
@@ -39,17 +42,19 @@ struct Bound {
 }
 
 impl Given<'_> {
-    /// The piece with every figure found afresh, and compared with the best over `monomials`.
+    /// The piece with every figure found afresh, and compared with the best of this `shape`.
     /// Where no best is found, `minimax_error` and `nearest_error` are 0.
-    pub fn assess(&self, monomials: &[usize]) -> Result<Piece> {
+    pub fn assess(&self, shape: &Shape) -> Result<Piece> {
         let stated = self.piece;
-        let best = self.best(monomials);
+        let best = self.best(shape);
         let (minimax, nearest) =
             best.as_ref().map_or((0.0, 0.0), |best| (best.minimax_error, best.nearest_error));
         let is_same = |best: &Piece| {
-            let mut values = best.stored().values();
-            values.resize(stated.coefficients.len(), real::exact(0.0));
-            best.center == stated.center && values == stated.stored().values()
+            let mut values = best.stored().quotient();
+            for (side, length) in values.iter_mut().zip(stated.lengths()) {
+                side.resize(length, real::exact(0.0));
+            }
+            best.center == stated.center && values == stated.stored().quotient()
         };
         // A fit that arrives at the same polynomial has just proved its bound.
         let mut bound = match best.filter(is_same) {
@@ -72,24 +77,32 @@ impl Given<'_> {
     }
 
     /// A fit of the same shape.
-    fn best(&self, monomials: &[usize]) -> Option<Piece> {
-        let fit = |center, monomials: &[usize]| {
-            Fitter { center, ..self.fitter.clone() }.fit(self.extent, monomials)
+    fn best(&self, shape: &Shape) -> Option<Piece> {
+        let fit = |center, shape: &Shape| {
+            Fitter { center, ..self.fitter.clone() }.fit_shape(self.extent, shape)
         };
-        let all = Vec::from_iter(0..self.piece.coefficients.len());
+        if !shape.is_within_limit() {
+            return None;
+        }
+        let [monomials, denominator] = self.piece.lengths().map(|length| Vec::from_iter(0..length));
+        let is_all = shape.monomials == monomials && shape.denominator == denominator;
+        let all = Shape { monomials, denominator, ..shape.clone() };
         let has_stated_figures = |best: &Piece| {
             agree(self.piece.minimax_error, best.minimax_error)
                 && agree(self.piece.nearest_error, best.nearest_error)
         };
         let center = Center::At(self.piece.center);
-        match fit(center, monomials) {
+        match fit(center, shape) {
             // Relative error may need the centre elsewhere, and all the powers span the same there.
             Err(error) if error.kind() == ErrorKind::Singular => {
                 let free = Extent { grid_point: None, ..*self.extent };
-                Fitter { center: Center::Auto, ..self.fitter.clone() }.fit(&free, &all).ok()
+                Fitter { center: Center::Auto, ..self.fitter.clone() }.fit_shape(&free, &all).ok()
             }
             // The table may have been fitted with powers whose coefficients came out as zero.
-            best if monomials != all && !best.as_ref().is_ok_and(has_stated_figures) => {
+            best if !is_all
+                && all.is_within_limit()
+                && !best.as_ref().is_ok_and(has_stated_figures) =>
+            {
                 fit(center, &all).ok().filter(has_stated_figures).or(best.ok())
             }
             best => best.ok(),
@@ -99,7 +112,7 @@ impl Given<'_> {
     /// Divides each zero that relative error meets out of both the function and the polynomial.
     fn bound(&self, minimax: f64, is_closer: bool) -> Result<Bound> {
         let mut fitter = self.fitter.clone();
-        let (mut center, mut values) = (self.piece.center, self.piece.stored().values());
+        let (mut center, mut values) = (self.piece.center, self.piece.stored().quotient());
         loop {
             let root =
                 match self.bound_against(&fitter.function, center, &values, minimax, is_closer) {
@@ -108,18 +121,18 @@ impl Given<'_> {
                     Err(Obstacle::Zero(root)) => fitter.form.float_type.nearest(&root),
                 };
             let order = fitter.order_of_zero(root)?;
-            (center, values) = (root, translated(&values, center, root));
-            if !values.iter().take(order).all(Float::is_zero) {
+            (center, values) = (root, values.map(|side| translated(&side, center, root)));
+            if !values[0].iter().take(order).all(Float::is_zero) {
                 fail!(
                     Singular,
                     "{} has a zero at x = {} that the polynomial does not share{}, so the relative \
                      error has no bound there; use --error absolute",
                     fitter.function.text,
                     show(root),
-                    if values[0].is_zero() { " in full" } else { "" }
+                    if values[0][0].is_zero() { " in full" } else { "" }
                 );
             }
-            values = values
+            values[0] = values[0]
                 .get(order..)
                 .filter(|rest| !rest.is_empty())
                 .map_or_else(|| vec![real::exact(0.0)], <[Float]>::to_vec);
@@ -127,18 +140,19 @@ impl Given<'_> {
         }
     }
 
-    /// Bounds Σ `values[j]`·(x − `center`)ʲ on finer models, until one resolves its error.
+    /// Bounds the quotient in x − `center` on finer models, until one resolves its error.
     fn bound_against(
         &self,
         function: &Expression,
         center: f64,
-        values: &[Float],
+        values: &Quotient,
         minimax: f64,
         is_closer: bool,
     ) -> Result<Bound, Obstacle> {
         let [lo, hi] = self.extent.reach;
         let problem = Problem { function, weight: &self.fitter.weight, lo, hi };
-        let basis = Basis { center, monomials: Vec::from_iter(0..values.len()), deflation: 0 };
+        let [monomials, denominator] = values.each_ref().map(|side| Vec::from_iter(0..side.len()));
+        let basis = Basis { center, monomials, denominator, ..Basis::default() };
         let size = minimax::size(problem);
         let floor = if minimax > 0.0 { Size::of(&real::exact(minimax)) } else { size >> DEEP };
         let floor = floor.min(size >> DEEP);
@@ -146,17 +160,33 @@ impl Given<'_> {
         // Terms that cancel lose at most the bits by which the greatest outweighs the least value.
         let reach =
             Size::of(&(real::exact(lo) - center).abs().max(&(real::exact(hi) - center).abs()));
-        let terms =
-            Size::greatest(values.iter().enumerate().map(|(j, c)| Size::of(c) * reach.pow(j)));
+        let [terms, below] = values.each_ref().map(|side| {
+            Size::greatest(side.iter().enumerate().map(|(j, c)| Size::of(c) * reach.pow(j)))
+        });
         let mut guess = size >> 6.0;
         loop {
             let tolerance = guess >> margin;
-            let model = Model::new(problem, basis.degree(), size, tolerance)?;
+            let model = Model::new(problem, basis.total_degree(), size, tolerance)?;
+            let model = model.split_for(&values[1], center, POLE_PRECISION).or_else(|places| -> Result<_> {
+                fail!(
+                    Singular,
+                    "the denominator has a zero near x = {}; list its coefficients from the constant \
+                     term up, or keep --domain away from there",
+                    zero_between(places, &values[1], center).to_f32()
+                )
+            })?;
             let least = model.cells.iter().map(|cell| cell.function[0].max_size());
             let least = least.filter(|size| size.is_regular()).reduce(Size::min);
-            let cancelled = terms.bits_above(least.unwrap_or(size)).clamp(0.0, MAX_WEIGHT_RANGE);
+            let least = least.unwrap_or(size);
+            let divisors = model.cells.iter().filter(|_| !values[1].is_empty()).map(|cell| {
+                let z = Float::with_val(POLE_PRECISION, &cell.origin - center);
+                Size::of(&real::horner(values[1].iter(), &z))
+            });
+            let divisor = divisors.reduce(Size::min).unwrap_or(Size::ONE);
+            let cancelled =
+                (terms / least).max(below).bits_above(divisor).clamp(0.0, MAX_WEIGHT_RANGE);
             let precision = real::precision(size.bits_above(tolerance) + cancelled + 64.0);
-            let residual = Residual::new(&model, &basis, values, precision);
+            let residual = Residual::of_quotient(&model, &basis, values, precision);
             let reached = residual.sampled_maximum();
             let found = Size::of(&reached);
             if found < guess >> 3.0 && guess > floor {
@@ -180,6 +210,19 @@ impl Given<'_> {
             return Ok(Bound { error, proved: model.proved });
         }
     }
+}
+
+/// Where a polynomial about `center` changes its sign.
+fn zero_between(mut places: [Float; 2], coefficients: &[Float], center: f64) -> Float {
+    let is_negative = |x: &Float| {
+        real::horner(coefficients.iter(), &Float::with_val(POLE_PRECISION, x - center)) < 0
+    };
+    for _ in 0..60 {
+        let middle = Float::with_val(127, &places[0] + &places[1]) >> 1;
+        let side = usize::from(is_negative(&middle) != is_negative(&places[0]));
+        places[side] = middle;
+    }
+    places[0].clone()
 }
 
 fn agree(a: f64, b: f64) -> bool {

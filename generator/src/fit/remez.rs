@@ -10,8 +10,9 @@ use rug::Float;
 
 use crate::arithmetic::real::{self, chebyshev_points};
 use crate::arithmetic::size::Size;
+use crate::fit::simplex::{Row, Simplex};
 use crate::model::Model;
-use crate::model::basis::Basis;
+use crate::model::basis::{Basis, Quotient};
 use crate::model::cell::Sample;
 use crate::model::peaks::highest;
 use crate::model::problem::{Problem, Weight};
@@ -22,8 +23,7 @@ const MAX_ROUNDS: usize = 200;
 const AGREEMENT: f64 = 1.0 / (1 << 25) as f64;
 
 pub struct Minimax {
-    /// One for every power up to the degree.
-    pub coefficients: Vec<Float>,
+    pub quotient: Quotient,
     pub error: Float,
     /// Where the error peaks.
     pub reference: Vec<Sample>,
@@ -32,159 +32,162 @@ pub struct Minimax {
 impl Minimax {
     /// The working precision that it took.
     pub fn precision(&self) -> u32 {
-        self.coefficients[0].prec()
+        self.quotient[0][0].prec()
+    }
+
+    /// Adds zeros for higher powers, up to so many coefficients on each side.
+    pub fn pad(&mut self, lengths: [usize; 2]) {
+        let zero = Float::new(self.precision());
+        self.quotient
+            .iter_mut()
+            .zip(lengths)
+            .for_each(|(side, length)| side.resize(length, zero.clone()));
     }
 }
 
-/// The best polynomial with real coefficients, or else the x of a peak that would not level.
+pub enum Failure {
+    /// The error would not level near this x.
+    Unsettled(f64),
+    /// No choice of the coefficients has all the values that are given.
+    Overdetermined,
+    /// It would take too long.
+    Exhausted,
+}
+
+/// The best polynomial with real coefficients.
 pub fn exchange(
     problem: Problem,
     model: &Model,
     basis: &Basis,
     precision: u32,
-) -> Result<Minimax, f64> {
-    let mut reference =
-        Reference::new(basis, first_samples(problem, model, basis, precision), precision);
+) -> Result<Minimax, Failure> {
+    let mut simplex = start(problem, model, basis, precision)?;
+    let size = simplex.solution.len();
     // A peak this little above the level says nothing about the function itself.
     let noise = (model.tolerance >> 4.0).to_float();
     let mut place = problem.lo;
     for round in 1..=MAX_ROUNDS {
-        if !reference.solution.iter().all(Float::is_finite) {
+        if !simplex.solution.iter().all(Float::is_finite) {
             break;
         }
-        let coefficients = reference.coefficients();
+        let coefficients = spread(&basis.monomials, &simplex.solution);
         let mut peaks = Residual::new(model, basis, &coefficients, precision).peaks();
-        let level = Float::with_val(53, reference.level());
+        let level = Float::with_val(53, simplex.level()).max(&real::exact(0.0));
         let enough = level.clone() * (1.0 + AGREEMENT) + &noise;
         let error = highest(&peaks);
         // An error that is lost in the model's own may never level, and need not.
-        let is_lost = round > reference.samples.len() && Size::of(&error) <= model.tolerance;
+        let is_lost = round > size && Size::of(&error) <= model.tolerance;
         if error <= enough || is_lost {
             return Ok(Minimax {
-                coefficients,
+                quotient: [coefficients, Vec::new()],
                 error: level.min(&error),
-                reference: reference.samples,
+                reference: simplex.held().map(|(sample, _)| sample.clone()).collect(),
             });
         }
         peaks.retain(|peak| *peak.error.as_abs() > enough);
         peaks.sort_by(|a, b| b.error.as_abs().total_cmp(&a.error.as_abs()));
-        peaks.truncate(4 * reference.samples.len());
+        peaks.truncate(4 * size);
         place = peaks[0].cell.sample(peaks[0].t, precision).x.to_f64();
         for peak in peaks {
-            reference.exchange(peak.cell.sample(peak.t, precision), peak.error.is_sign_negative());
+            let sample = peak.cell.sample(peak.t, precision);
+            simplex.exchange(&inequality(basis, &sample, peak.error.is_sign_negative()), sample);
         }
     }
-    Err(place)
+    Err(Failure::Unsettled(place))
 }
 
-/// Chebyshev points on a stretch where the signs of a best error are sure to alternate.
-fn first_samples(problem: Problem, model: &Model, basis: &Basis, precision: u32) -> Vec<Sample> {
+/// A coefficient for every power up to the last of `monomials`, from one for each of those.
+pub fn spread(monomials: &[usize], coefficients: &[Float]) -> Vec<Float> {
+    let mut all = vec![Float::new(coefficients[0].prec()); monomials[monomials.len() - 1] + 1];
+    monomials.iter().zip(coefficients).for_each(|(&j, coefficient)| all[j].clone_from(coefficient));
+    all
+}
+
+/// ±w·(p − f) ≤ E. The unknowns are the coefficients, and then E.
+fn inequality(basis: &Basis, sample: &Sample, is_negative: bool) -> Row {
+    let mut sample = sample.clone();
+    if is_negative {
+        sample.weight *= -1;
+    }
+    let mut entries = basis.weighted(&sample);
+    entries.push(Float::with_val(sample.weight.prec(), -1));
+    Row { entries, limit: sample.weight * sample.value }
+}
+
+fn start(
+    problem: Problem,
+    model: &Model,
+    basis: &Basis,
+    precision: u32,
+) -> Result<Simplex<Sample>, Failure> {
+    let (size, number) = (basis.monomials.len() + 1, |x: f64| Float::with_val(precision, x));
+    let mut simplex = Simplex::new(size, precision);
+    let equation = |mut entries: Vec<Float>, value: &Float| {
+        entries.push(number(0.0));
+        Row { entries, limit: value.clone() }
+    };
+    let fixed = basis.fixed.iter().map(|(j, value)| {
+        equation(basis.monomials.iter().map(|power| number(f64::from(power == j))).collect(), value)
+    });
+    let exact = basis.exact.iter().map(|(x, value)| {
+        equation(
+            basis.weighted(&Sample { x: number(*x), value: value.clone(), weight: number(1.0) }),
+            value,
+        )
+    });
+    if !fixed.chain(exact).all(|row| simplex.require(&row)) {
+        return Err(Failure::Overdetermined);
+    }
+    let count = simplex.vacancies();
+    for (sample, is_negative) in first_reference(problem, model, basis, count, precision) {
+        simplex.hold(&inequality(basis, &sample, is_negative), sample);
+    }
+    if count < size {
+        let values = simplex.held().map(|(at, _)| Size::of(&at.weight) * Size::of(&at.value));
+        simplex.repair(&(Size::greatest(values).max(Size::of(simplex.level())) << 20.0).to_float());
+    } else if *simplex.level() < 0 {
+        simplex.flip();
+    }
+    Ok(simplex)
+}
+
+/// `count` Chebyshev points on a stretch where the signs of a best error are sure to alternate, each
+/// with whether its error is negative. A given value takes the place of the point nearest to it.
+pub fn first_reference(
+    problem: Problem,
+    model: &Model,
+    basis: &Basis,
+    count: usize,
+    precision: u32,
+) -> Vec<(Sample, bool)> {
     let Problem { mut lo, mut hi, .. } = problem;
-    let gaps = basis.monomials.len();
-    let mut ends = [0.0, 1.0];
-    if !basis.is_full() && lo < basis.center && basis.center < hi {
+    let leads =
+        basis.monomials.iter().take_while(|&&j| basis.is_fixed(j)).count() == basis.fixed.len();
+    let is_full = basis.is_full() && leads;
+    if !is_full && lo < basis.center && basis.center < hi {
         // By Descartes' rule of signs, any monomials will do on one side of the centre.
         *(if hi - basis.center < basis.center - lo { &mut hi } else { &mut lo }) = basis.center;
     }
-    if !basis.is_full() || matches!(problem.weight, Weight::Given(_)) {
+    let given = basis.fixed.iter().map(|_| basis.center).chain(basis.exact.iter().map(|&(x, _)| x));
+    let given = Vec::from_iter(given.filter(|x| (lo..=hi).contains(x)));
+    let gaps = (count + given.len() - 1).max(1);
+    let mut ends = [0.0, 1.0];
+    let is_plain = is_full && given.is_empty() && basis.denominator.is_empty();
+    if !is_plain || matches!(problem.weight, Weight::Given(_)) {
         // Keep off the ends and the middle, where the weight or every monomial may be zero.
         ends = [0.13 / gaps as f64, 1.0 - 0.07 / gaps as f64];
     }
     let x = |fraction| (Float::with_val(precision, hi) - lo) * fraction + lo;
-    chebyshev_points(ends, gaps).map(|fraction| model.sample(&x(fraction), precision)).collect()
-}
-
-/// The equations ±w·(p − f) = E at one more point than p has coefficients, kept solved.
-struct Reference<'a> {
-    basis: &'a Basis,
-    precision: u32,
-    samples: Vec<Sample>,
-    /// The columns of the inverse matrix. Minus the last entry of each is its point's multiplier in
-    /// the dual problem, which the exchange keeps from going negative.
-    inverse: Vec<Vec<Float>>,
-    /// The coefficients, and then E.
-    solution: Vec<Float>,
-}
-
-impl<'a> Reference<'a> {
-    /// Solves by Gauss–Jordan elimination, with alternating signs.
-    fn new(basis: &'a Basis, samples: Vec<Sample>, precision: u32) -> Self {
-        let size = samples.len();
-        let unit = |k| (0..size).map(|j| Float::with_val(precision, u32::from(j == k))).collect();
-        let inverse = (0..size).map(unit).collect();
-        let mut reference = Self { basis, precision, samples, inverse, solution: unit(size) };
-        for k in 0..size {
-            let (row, excess) = reference.equation(&reference.samples[k], k % 2 == 1);
-            let shares = reference.shares(&row);
-            reference.pivot(k, &shares, &excess);
-        }
-        if *reference.level() < 0 {
-            // Flipping every sign negates E, and the inverse but for its last row.
-            reference.solution[size - 1] *= -1;
-            for column in &mut reference.inverse {
-                column[..size - 1].iter_mut().for_each(|entry| *entry *= -1);
-            }
-        }
-        reference
+    let mut points =
+        Vec::from_iter(chebyshev_points(ends, gaps).map(x).zip([false, true].into_iter().cycle()));
+    for x in given {
+        let distance = |k: &usize| (points[*k].0.to_f64() - x).abs();
+        let nearest = (0..points.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        points.remove(nearest.expect("there is a point for each"));
     }
-
-    fn level(&self) -> &Float {
-        &self.solution[self.solution.len() - 1]
-    }
-
-    fn coefficients(&self) -> Vec<Float> {
-        let mut all = vec![Float::new(self.precision); self.basis.degree() + 1];
-        for (&j, coefficient) in self.basis.monomials.iter().zip(&self.solution) {
-            all[j].clone_from(coefficient);
-        }
-        all
-    }
-
-    /// A point's row of the matrix, and by how much its signed error is now above E.
-    fn equation(&self, sample: &Sample, negative: bool) -> (Vec<Float>, Float) {
-        let mut sample = sample.clone();
-        if negative {
-            sample.weight *= -1;
-        }
-        let mut row = self.basis.weighted(&sample);
-        row.push(Float::with_val(self.precision, -1));
-        let excess = real::dot(&row, &self.solution, self.precision) - sample.weight * sample.value;
-        (row, excess)
-    }
-
-    /// A row as a combination of the present rows.
-    fn shares(&self, row: &[Float]) -> Vec<Float> {
-        self.inverse.iter().map(|column| real::dot(row, column, self.precision)).collect()
-    }
-
-    /// Puts the row with these `shares` in the place of row `k`.
-    fn pivot(&mut self, k: usize, shares: &[Float], excess: &Float) {
-        let mut pivot = std::mem::take(&mut self.inverse[k]);
-        let reciprocal = shares[k].clone().recip();
-        pivot.iter_mut().for_each(|entry| *entry *= &reciprocal);
-        for (column, share) in self.inverse.iter_mut().zip(shares) {
-            real::subtract_multiple(column, share, &pivot);
-        }
-        real::subtract_multiple(&mut self.solution, excess, &pivot);
-        self.inverse[k] = pivot;
-    }
-
-    /// Brings a point in, if its error is still above the level.
-    fn exchange(&mut self, sample: Sample, negative: bool) {
-        let (row, excess) = self.equation(&sample, negative);
-        if excess <= 0 {
-            return;
-        }
-        let shares = self.shares(&row);
-        // The shares add up to 1, so some are positive. A tiny one is a zero blurred by rounding.
-        let least = real::power_of_two(-(self.precision as i32) / 2);
-        let ratio = |k: usize| {
-            -Float::with_val(self.precision, &self.inverse[k][row.len() - 1] / &shares[k])
-        };
-        let ratios = (0..shares.len()).filter(|&k| shares[k] > least).map(|k| (ratio(k), k));
-        if let Some((_, k)) = ratios.min_by(|a, b| a.0.total_cmp(&b.0)) {
-            self.pivot(k, &shares, &excess);
-            self.samples[k] = sample;
-        }
-    }
+    points
+        .into_iter()
+        .take(count)
+        .map(|(x, is_negative)| (model.sample(&x, precision), is_negative))
+        .collect()
 }

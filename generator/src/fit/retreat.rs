@@ -3,43 +3,126 @@
 use rug::Float;
 
 use crate::arithmetic::size::Size;
-use crate::fit::remez;
+use crate::fit::minimax;
 use crate::fit::rounding::{Chosen, Rounding};
 use crate::model::basis::Basis;
+use crate::options::Format;
 
 /// Rounding has spoilt a fit whose error is above this many times the minimax error.
 const SPOILT: f64 = 1.25;
+/// No lower degree is tried for an error within this factor of the minimax error.
+const NEAR_BEST: f64 = 1.02;
 /// Rounding alone, with no cancellation, costs less than this many bits of the type's precision.
 const PLAIN_LOSS: f64 = 5.0;
+/// The scan starts this many counts above the first that is spoilt, and tries at most so many.
+const OVERSHOOT: usize = 4;
+const MAX_SCANNED: usize = 12;
 
-/// The best of `full` and the fits with fewer monomials. Their minimax error rises as rounding
-/// costs less, so a bisection looks for the most that rounding does not spoil.
-pub fn retreat(rounding: &Rounding, full: Chosen) -> Chosen {
-    let Rounding { problem, model, basis, ideal, form } = *rounding;
+/// The best of `full`, if that could be stored, and the fits with fewer monomials. Their minimax
+/// error rises as rounding costs less, so a bisection looks for the most that rounding does not
+/// spoil. How well a fit rounds is partly luck, so the counts around that are then tried in turn.
+pub fn retreat(rounding: &Rounding, full: Option<Chosen>) -> Option<Chosen> {
+    let Rounding { model, basis, ideal, form, shape, .. } = *rounding;
     let values = ideal.reference.iter().map(|at| Size::of(&at.weight) * Size::of(&at.value));
-    let plain = Size::greatest(values) >> (f64::from(form.float_type.bits()) - PLAIN_LOSS);
-    if Size::of(&full.bound) <= plain {
+    let bits = form.float_type.bits() << u32::from(shape.formats[0].contains(&Format::Dd));
+    let plain = Size::greatest(values) >> (f64::from(bits) - PLAIN_LOSS);
+    let is_plain = full.as_ref().is_some_and(|full| Size::of(&full.bound) <= plain);
+    // Evaluating such a polynomial loses as much as a lucky lower degree could gain.
+    if is_plain && basis.denominator.is_empty() && shape.formats[0].is_empty() {
         return full;
     }
-    let (mut best, mut sound, mut spoilt) = (full, 0, basis.monomials.len());
+    let mut search = Retreat { rounding, best: full, tried: Vec::new() };
+    let (fewest, most) = (basis.exact.len().max(1), free_count(basis));
+    let (mut sound, mut spoilt) = (fewest - 1, most);
     // Each try costs about as much as the full fit, so the count is found only to within a quarter.
-    while spoilt - sound > 1 + sound / 4 && best.bound > ideal.error.clone() * SPOILT {
+    while !is_plain
+        && spoilt > sound + 1 + sound / 4
+        && search.is_above(&(ideal.error.clone() * SPOILT))
+    {
         let count = sound.midpoint(spoilt);
-        let basis = &Basis { monomials: basis.monomials[..count].to_vec(), ..*basis };
-        let Ok(mut lower) = remez::exchange(problem, model, basis, ideal.precision()) else {
+        *(if search.attempt(count) == Outcome::Spoilt { &mut spoilt } else { &mut sound }) = count;
+    }
+    for count in (fewest..most.min(spoilt + OVERSHOOT + 1)).rev().take(MAX_SCANNED) {
+        if !search
+            .is_above(&(ideal.error.clone() * NEAR_BEST + (model.tolerance << 12.0).to_float()))
+            || search.attempt(count) == Outcome::TooFew
+        {
             break;
-        };
-        if lower.error >= best.bound {
-            sound = count;
-            continue;
-        }
-        lower.coefficients.resize(ideal.coefficients.len(), Float::new(ideal.precision()));
-        let chosen = Rounding { basis, ideal: &lower, ..*rounding }.choose();
-        let is_sound = chosen.as_ref().is_some_and(|chosen| chosen.bound <= lower.error * SPOILT);
-        *(if is_sound { &mut sound } else { &mut spoilt }) = count;
-        if let Some(chosen) = chosen.filter(|chosen| chosen.bound < best.bound) {
-            best = Chosen { nearest_error: best.nearest_error, ..chosen };
         }
     }
-    best
+    search.best
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    /// Not even real coefficients would beat the best so far.
+    TooFew,
+    Sound,
+    Spoilt,
+}
+
+struct Retreat<'a> {
+    rounding: &'a Rounding<'a>,
+    best: Option<Chosen>,
+    tried: Vec<(usize, Outcome)>,
+}
+
+impl Retreat<'_> {
+    fn is_above(&self, error: &Float) -> bool {
+        self.best.as_ref().is_none_or(|best| best.bound > *error)
+    }
+
+    /// Tries so many free coefficients, unless that has been done.
+    fn attempt(&mut self, count: usize) -> Outcome {
+        let known =
+            self.tried.iter().find(|(tried, _)| *tried == count).map(|&(_, outcome)| outcome);
+        let outcome = known.unwrap_or_else(|| self.fit(count));
+        self.tried.push((count, outcome));
+        outcome
+    }
+
+    fn fit(&mut self, count: usize) -> Outcome {
+        let Rounding { problem, model, basis, ideal, .. } = *self.rounding;
+        let basis = &lowered(basis, count);
+        let Ok(mut lower) = minimax::exchange(problem, model, basis, ideal.precision(), None)
+        else {
+            return Outcome::TooFew;
+        };
+        if !self.is_above(&lower.error) {
+            return Outcome::TooFew;
+        }
+        lower.pad(ideal.quotient.each_ref().map(Vec::len));
+        let Some(chosen) = (Rounding { basis, ideal: &lower, ..*self.rounding }).choose() else {
+            return Outcome::Spoilt;
+        };
+        let outcome =
+            if chosen.bound <= lower.error * SPOILT { Outcome::Sound } else { Outcome::Spoilt };
+        if self.is_above(&chosen.bound) {
+            let nearest_error = self.best.as_ref().unwrap_or(&chosen).nearest_error.clone();
+            self.best = Some(Chosen { nearest_error, ..chosen });
+        }
+        outcome
+    }
+}
+
+fn free_count(basis: &Basis) -> usize {
+    basis.monomials.len() - basis.fixed.len() + basis.denominator.len().saturating_sub(1)
+}
+
+/// The basis without its highest free powers, down to `count` of them.
+fn lowered(basis: &Basis, count: usize) -> Basis {
+    let mut lower = basis.clone();
+    while free_count(&lower) > count {
+        let top = lower
+            .monomials
+            .iter()
+            .rposition(|&j| !basis.is_fixed(j))
+            .filter(|_| lower.monomials.len() > 1);
+        let below = lower.denominator.get(1..).and_then(<[usize]>::last);
+        match top.filter(|&top| Some(&lower.monomials[top]) > below) {
+            Some(top) => _ = lower.monomials.remove(top),
+            None => _ = lower.denominator.pop(),
+        }
+    }
+    lower
 }

@@ -30,7 +30,7 @@ impl CellError<'_> {
     /// Branch and bound. On a segment of length s, a polynomial strays from its chord by at most
     /// s²/8 times its curvature, and a ratio of two chords is greatest at an end.
     fn bound(&self, mut reached: f64, tightness: f64) -> f64 {
-        let (numerator, divisor) = (&self.numerator, &self.cell.divisor);
+        let (numerator, divisor) = (&self.numerator, &self.divisor);
         let (bend_above, bend_below) = (numerator.curvature() / 8.0, divisor.curvature() / 8.0);
         let point = |t: f64| (t, numerator.at(t).abs(), divisor.at(t));
         let mut segments = vec![self.ends.map(point)];

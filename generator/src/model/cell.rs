@@ -5,12 +5,13 @@ use rug::{Float, float::Round};
 use crate::arithmetic::interval::Interval;
 use crate::arithmetic::polynomial::Polynomial;
 use crate::arithmetic::real;
-use crate::arithmetic::series::Series;
+use crate::arithmetic::series::{self, Series};
 use crate::arithmetic::size::Size;
 use crate::model::taylor::Site;
 use crate::options::FloatType;
 
 /// A part of the piece, on which x = `origin` + `radius`·t for a t within [−1, 1].
+#[derive(Clone)]
 pub struct Cell {
     pub span: Interval,
     pub origin: Float,
@@ -22,6 +23,8 @@ pub struct Cell {
     /// The weight is `multiplier`, if any, over `divisor`, which is positive.
     pub multiplier: Option<Polynomial>,
     pub divisor: Polynomial,
+    /// At a jump, two cells with the least and the greatest value of f. Any error is worst in one.
+    pub extremes: Vec<Cell>,
 }
 
 /// The function and the weight at one place.
@@ -49,22 +52,66 @@ impl Cell {
         weight: Option<&[Interval]>,
         is_relative: bool,
     ) -> Result<Self, Polynomial> {
-        let mut divisor = Polynomial::one();
-        if is_relative {
-            divisor = Polynomial::enclosing(&function);
-            if divisor.coefficients[0] < 0.0 {
-                divisor.negate();
-            }
-            if divisor.norm() + divisor.error >= 1.75 * divisor.coefficients[0] {
-                return Err(divisor);
-            }
-        }
+        let cell = Self::unchecked(site, function, weight, is_relative);
+        if cell.divisor.is_steady() { Ok(cell) } else { Err(cell.divisor) }
+    }
+
+    /// For a function that takes any values in `range`.
+    pub(super) fn across_jump(
+        site: &Site,
+        range: &Interval,
+        weight: Option<&[Interval]>,
+        is_relative: bool,
+    ) -> Self {
+        let cell = |value| Self::unchecked(site, vec![value], weight, is_relative);
+        let extremes = [&range.lo, &range.hi].map(|end| cell(Interval::point(end.prec(), end)));
+        Self { extremes: extremes.into(), ..cell(range.clone()) }
+    }
+
+    fn unchecked(
+        site: &Site,
+        function: Series,
+        weight: Option<&[Interval]>,
+        is_relative: bool,
+    ) -> Self {
+        let divisor = if is_relative {
+            Polynomial::enclosing(&function).positive()
+        } else {
+            Polynomial::one()
+        };
         let (span, origin, radius) = (site.span, site.origin.clone(), site.radius.clone());
         let t = &(Interval::new(53, &span.lo - &origin, &span.hi - &origin))
             / &Interval::point(53, &radius);
         let ends = [t.lo.to_f64_round(Round::Down), t.hi.to_f64_round(Round::Up)];
         let multiplier = weight.map(Polynomial::enclosing);
-        Ok(Self { span: span.clone(), origin, radius, ends, function, multiplier, divisor })
+        let extremes = Vec::new();
+        Self { span: span.clone(), origin, radius, ends, function, multiplier, divisor, extremes }
+    }
+
+    /// The same function and weight on a part of the span.
+    pub(super) fn part(&self, span: &Interval) -> Self {
+        let whole = Site::new(&self.span, self.origin.clone());
+        let site = Site::new(span, span.near(0.5, 0.004));
+        let narrowed = |polynomial: &Polynomial| {
+            let mut part = Polynomial::enclosing(&site.adopt(polynomial.fractions(), &whole));
+            part.exponent = part.exponent.saturating_add(polynomial.exponent);
+            part
+        };
+        Self {
+            multiplier: self.multiplier.as_ref().map(narrowed),
+            divisor: narrowed(&self.divisor),
+            extremes: self.extremes.iter().map(|extreme| extreme.part(span)).collect(),
+            ..Self::unchecked(&site, site.adopt(self.function.clone(), &whole), None, false)
+        }
+    }
+
+    /// Σ `coefficients[j]`·(x − `center`)ʲ as a polynomial in t.
+    pub fn local(&self, coefficients: &[Float], center: f64, precision: u32) -> Series {
+        let mut local = Vec::from_iter(coefficients.iter().map(|c| Interval::point(precision, c)));
+        let offset = Interval::new(precision, &self.origin - center, &self.origin - center);
+        series::translate(&mut local, &offset);
+        series::dilate(&mut local, &Interval::point(precision, &self.radius));
+        local
     }
 
     /// The first and the last machine number of the span.

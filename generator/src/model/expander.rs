@@ -50,8 +50,6 @@ pub struct Expander {
     precision: u32,
     /// The effort so far, in the units of [`Expression::cost`].
     pub work: f64,
-    /// Whether the span is so narrow that one constant may cover both sides of a jump.
-    pub spans_jumps: bool,
 }
 
 impl Expander {
@@ -66,7 +64,6 @@ impl Expander {
             most_terms: terms.max((0.7 * bits) as usize).min(MAX_TERMS),
             precision: real::precision(bits + GUARD_BITS),
             work: 0.0,
-            spans_jumps: false,
         }
     }
 
@@ -108,7 +105,7 @@ impl Expander {
                 if precision >= MAX_PRECISION || is_hopeless {
                     return Err(Misfit::Singular);
                 }
-                precision = real::precision(1.4 * f64::from(precision) + 1.0);
+                precision = raised(precision);
                 continue;
             }
             self.precision = precision;
@@ -119,9 +116,12 @@ impl Expander {
             if !range.is_finite() || (role == Role::Divisor && range.may_be_zero()) {
                 return Err(Misfit::Singular);
             } else if range.width_size() <= allowance(std::slice::from_ref(range))
-                || (self.spans_jumps && expression.may_jump(site.span))
+                || expression.jumps_in_speck(site.span)
             {
                 return Ok(taylor.enclosure(0));
+            } else if precision < MAX_PRECISION && is_blurred(expression, site, range) {
+                precision = raised(precision);
+                continue;
             } else if jet.terms == 1 {
                 return Err(Misfit::NotSmooth);
             }
@@ -154,5 +154,22 @@ impl Expander {
         self.work += values.iter().map(|y| 2.0 * expression.cost(1, y.precision())).sum::<f64>();
         let range = values[1..].iter().fold(values[0].clone(), Interval::hull);
         if is_narrow(&range, 2.0) { Ok(vec![range]) } else { Err(Misfit::Singular) }
+    }
+}
+
+fn raised(precision: u32) -> u32 {
+    real::precision(1.4 * f64::from(precision) + 1.0)
+}
+
+/// Whether a `range` is wide for lack of precision, which no halving of the span would mend. That
+/// happens where the function is all but constant, or where x is lost beside 1, as in acos(1 − x).
+fn is_blurred(expression: &Expression, site: &Site, range: &Interval) -> bool {
+    let bits = f64::from(range.precision()) - 8.0;
+    (range.is_accurate_to(bits) || Size::of(&site.radius) < Size::ONE >> bits) && {
+        let [rough, fine] = [1, 4].map(|times| {
+            Taylor::new(expression, site, 1, times * range.precision() + 64).jet.over[0]
+                .width_size()
+        });
+        fine < rough >> 0.1
     }
 }

@@ -5,6 +5,7 @@
 pub mod basis;
 mod bound;
 pub mod cell;
+mod denominator;
 mod expander;
 mod growth;
 pub mod peaks;
@@ -31,6 +32,7 @@ pub const TOLERANCE_BITS: f64 = 26.0;
 /// A weight that spans more bits than this is given no more precision for it.
 pub const MAX_WEIGHT_RANGE: f64 = 4096.0;
 
+#[derive(Clone)]
 pub struct Model {
     pub cells: Vec<Cell>,
     /// The most by which the cells may misstate the weighted error.
@@ -110,8 +112,10 @@ impl Model {
         if sign == 0.0 {
             fail!(Singular, "the weight {} is zero throughout; give another --weight", weight.text);
         } else if sign < 0.0 {
-            let multipliers = self.cells.iter_mut().filter_map(|cell| cell.multiplier.as_mut());
-            multipliers.for_each(Polynomial::negate);
+            for cell in &mut self.cells {
+                let others = cell.extremes.iter_mut().flat_map(|extreme| &mut extreme.multiplier);
+                cell.multiplier.iter_mut().chain(others).for_each(Polynomial::negate);
+            }
         }
         Ok(())
     }

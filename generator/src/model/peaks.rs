@@ -42,7 +42,7 @@ pub fn highest(peaks: &[Peak]) -> Float {
 
 impl<'a> CellError<'a> {
     fn at(&self, t: f64) -> f64 {
-        self.numerator.at(t) / self.cell.divisor.at(t)
+        self.numerator.at(t) / self.divisor.at(t)
     }
 
     fn peaks(&self) -> Vec<Peak<'a>> {

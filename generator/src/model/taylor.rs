@@ -30,7 +30,7 @@ impl<'a> Site<'a> {
     /// Rewrites a polynomial in the t of `source` in this site's t. About an end of the span, the
     /// coefficients of a rippling error would be too large for f64 to sum.
     pub fn adopt(&self, mut polynomial: Series, source: &Self) -> Series {
-        if self.origin != source.origin {
+        if self.origin != source.origin || self.radius != source.radius {
             let precision = polynomial[0].precision();
             let unit = Interval::point(precision, &source.radius);
             let offset = Interval::new(

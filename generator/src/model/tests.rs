@@ -81,7 +81,7 @@ fn a_cell_covers_its_span_though_the_distances_round() {
 
 /// The proved bound, both when it is refined and when it is told that anything will do.
 fn least_bound(model: &Model, center: f64, coefficients: &[Float], precision: u32) -> Float {
-    let basis = Basis { center, monomials: (0..coefficients.len()).collect(), deflation: 0 };
+    let basis = Basis { center, monomials: (0..coefficients.len()).collect(), ..Basis::default() };
     let residual = Residual::new(model, &basis, coefficients, precision);
     residual.bound(&real(0.0)).min(&residual.bound(&real(1e30)))
 }

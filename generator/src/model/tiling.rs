@@ -22,8 +22,8 @@ const MAX_DEPTH: u32 = 4000;
 const MAX_WORK: f64 = 1e8;
 /// A span around a limit is bridged by samples only after this many halvings.
 const BRIDGE_DEPTH: u32 = 32;
-/// A jump is covered by a constant after this many halvings.
-const JUMP_DEPTH: u32 = 96;
+/// A point is beside a span if the gap is this many bits shorter than the span.
+const BESIDE_BITS: f64 = 12.0;
 /// The bits to which a weight is followed, which are more than an error is stated to.
 const WEIGHT_BITS: f64 = 30.0;
 /// Next to a zero such as that of sqrt(x), no span is short enough for a close relative fit of a
@@ -100,9 +100,27 @@ impl Builder<'_> {
             if depth > MAX_DEPTH || self.cells.len() > MAX_CELLS || self.expander.work > MAX_WORK {
                 return Err(self.too_fast(&span));
             }
-            pending.extend(span.halves().into_iter().rev().map(|half| (half, depth + 1)));
+            pending.extend(self.parts(&span).into_iter().rev().map(|half| (half, depth + 1)));
         }
         Ok((self.cells, self.proved))
+    }
+
+    /// The halves of a span. A jump at zero is cut off at once, which spares a thousand halvings.
+    fn parts(&self, span: &Interval) -> [Interval; 2] {
+        let least = real::exact(f64::from_bits(1)) >> 1_u32;
+        for (end, cut) in [(&span.lo, least.clone()), (&span.hi, -least)] {
+            let parts = [(&span.lo, &cut), (&cut, &span.hi)]
+                .map(|(lo, hi)| Interval { lo: lo.clone(), hi: hi.clone() });
+            let speck = &parts[usize::from(cut < 0)];
+            if end.is_zero()
+                && span.lo < cut
+                && cut < span.hi
+                && self.problem.function.may_jump(speck)
+            {
+                return parts;
+            }
+        }
+        span.halves()
     }
 
     /// Why the work was given up at this span.
@@ -125,10 +143,16 @@ impl Builder<'_> {
 
     /// The cell for this span, unless it has to be split.
     fn cell(&mut self, span: &Interval, depth: u32) -> Result<Option<Cell>, Obstacle> {
-        self.expander.spans_jumps = depth > JUMP_DEPTH;
         let middle = Site::new(span, span.near(0.5, 0.004));
         let mut cell = self.expand_cell(&middle, Some(&middle));
-        if cell.as_ref().is_err_and(|misfit| *misfit != Misfit::TooWide) {
+        // So near a 0/0, an expansion about the end of the span would cancel by hundreds of bits.
+        let is_beside = |point: Float| {
+            let gap = (span.clone() - &Interval::point(point.prec(), &point)).min_size();
+            gap.is_regular() && gap < span.width_size() >> BESIDE_BITS
+        };
+        if cell.as_ref().is_err_and(|misfit| *misfit != Misfit::TooWide)
+            && !self.removable_point().is_some_and(is_beside)
+        {
             // 0/0 divides out only about the very point, which is most often a short number.
             cell = self
                 .expand_cell(&middle, Some(&Site::new(span, real::simplest(&span.lo, &span.hi))));
@@ -198,6 +222,12 @@ impl Builder<'_> {
         let role = if relative { Role::Divisor } else { Role::Function };
         let function =
             enclose(role, function, &allowance).inspect_err(|_| self.is_weight_to_blame = false)?;
+        if let [range] = &function[..]
+            && !(relative && range.may_be_zero())
+            && self.problem.function.jumps_in_speck(site.span)
+        {
+            return Ok(Cell::across_jump(site, range, multiplier.as_deref(), relative));
+        }
         Cell::new(site, function, multiplier.as_deref(), relative).map_err(|divisor| {
             let is_steep = divisor.at(-1.0).min(divisor.at(1.0)) <= divisor.coefficients[0] / 8.0;
             if is_steep { Misfit::Singular } else { Misfit::TooWide }

@@ -40,6 +40,8 @@ pub enum Op {
     /// off by at most 2ε²·|a·b|, counting a subnormal a or b as the least normal number, plus twice
     /// the least subnormal number.
     ProductError,
+    /// a + b with no rounding, as the result of code that returns them both.
+    Pair,
 
     Negate,
     Abs,
@@ -148,6 +150,12 @@ impl Program {
 
     pub fn result(&self) -> Value {
         Value(self.steps.len() - 1)
+    }
+
+    /// The two numbers that it returns, if it returns two.
+    pub fn pair(&self) -> Option<&[Value]> {
+        let last = self.step(self.result());
+        (last.op == Op::Pair).then_some(&last.operands)
     }
 
     pub fn push(&mut self, op: Op, operands: &[Value]) -> Value {

@@ -4,19 +4,21 @@ use std::sync::OnceLock;
 
 use indicatif::ProgressBar;
 use rayon::prelude::*;
-use rug::Float;
+use rug::float::Round;
 
 use crate::arithmetic::real;
 use crate::arithmetic::size::Size;
 use crate::error::Result;
 use crate::expression::parity::Parity;
 use crate::expression::{Expression, parser};
+use crate::fit::extent::Extent;
 use crate::fit::piece::Piece;
 use crate::model::problem::{Problem, Weight};
 use crate::options::{ConstantTerm, FloatType, Measure};
 use crate::program::code::Program;
 use crate::program::prover::truth::{Demand, Truth};
 use crate::program::prover::{Bound, Proof, Unit};
+use crate::program::scheme::Output;
 use crate::table::Table;
 use crate::table::proof::{CodeProof, Evaluation, Excess, Oddness, Scheme};
 
@@ -37,22 +39,36 @@ impl Table {
             return Ok(self);
         };
         let weight = Weight::new(self.measure, self.weight.as_deref())?;
+        let (function, exact) = (parser::function(expression)?, self.exact()?);
+        let ends = self.pieces.iter().flat_map(|piece| [piece.lo, piece.hi]).filter(|_| exact.ends);
+        for x in ends.chain(exact.points) {
+            self.float_type.correctly_rounded(&function, x)?;
+        }
         let gaps = 2 + 32 / self.pieces.len();
         let sizes = Vec::from_par_iter(
             self.pieces.par_iter().map(|piece| sampled_size(piece, &weight, gaps)),
         );
-        let planner = Planner {
+        let mut planner = Planner {
             table: &self,
-            function: parser::function(expression)?,
+            function,
+            output: if self.has_pairs() { Output::Pair } else { Output::Number },
             weight,
             largest: sizes.iter().copied().fold(0.0, f64::max),
             sizes,
             truths: (0..self.pieces.len()).take(KEPT_MODELS).map(|_| OnceLock::new()).collect(),
             progress,
         };
-        let attempt = planner.cheapest();
+        let mut attempt = planner.cheapest();
+        let mut pair_errors = Vec::new();
+        if std::mem::replace(&mut planner.output, Output::Number) == Output::Pair {
+            // The pair has settled the scheme, and the code that rounds it is bounded as well.
+            pair_errors.extend(attempt.outcomes.iter().map(|outcome| outcome.bound.error));
+            let program = attempt.scheme.program(&self, Output::Number);
+            attempt = planner.attempt(attempt.scheme, &program, |_| f64::INFINITY);
+        }
         let proof = planner.summary(&attempt);
-        for (piece, outcome) in self.pieces.iter_mut().zip(attempt.outcomes) {
+        for (index, (piece, outcome)) in self.pieces.iter_mut().zip(attempt.outcomes).enumerate() {
+            piece.pair_error = pair_errors.get(index).copied().filter(|error| error.is_finite());
             piece.code_error = outcome.bound.error;
             piece.proved &= outcome.is_proved;
         }
@@ -66,9 +82,9 @@ fn sampled_size(piece: &Piece, weight: &Weight, gaps: usize) -> f64 {
     if let Weight::Reciprocal = weight {
         return 1.0;
     }
-    let coefficients = piece.stored().values();
+    let stored = piece.function(255);
     let size_at = |x: f64| {
-        let value = real::horner(coefficients.iter(), &(Float::with_val(255, x) - piece.center));
+        let value = stored(x);
         match weight {
             Weight::Given(weight) => value * weight.value(&real::exact(x), 10.0).abs().lo,
             _ => value,
@@ -101,6 +117,7 @@ struct Planner<'a> {
     table: &'a Table,
     function: Expression,
     weight: Weight,
+    output: Output,
     /// The size of w·f on each piece, and the greatest of them.
     sizes: Vec<f64>,
     largest: f64,
@@ -120,7 +137,9 @@ impl Planner<'_> {
             let [first, last] =
                 [evaluations[0], evaluations[evaluations.len() - 1]].map(|evaluation| {
                     let scheme = Scheme { evaluation, oddness: unmirrored };
-                    self.attempt(scheme, &scheme.program(self.table), |_| f64::INFINITY)
+                    self.attempt(scheme, &scheme.program(self.table, self.output), |_| {
+                        f64::INFINITY
+                    })
                 });
             if last.worst() < first.worst() { last } else { first }
         })
@@ -130,7 +149,7 @@ impl Planner<'_> {
         let mut failure: Option<(usize, Bound)> = None;
         for evaluation in self.evaluations() {
             let scheme = Scheme { evaluation, oddness };
-            let program = scheme.program(self.table);
+            let program = scheme.program(self.table, self.output);
             // Most schemes fail where the last one did, which is quick to see.
             if let Some((index, Bound { lo, hi, .. })) = failure {
                 let limit = self.limit(index);
@@ -151,12 +170,23 @@ impl Planner<'_> {
     }
 
     fn evaluations(&self) -> Vec<Evaluation> {
-        let degree = self.table.degree;
-        let mut evaluations = vec![Evaluation::Horner, Evaluation::Recentred];
+        let table = self.table;
+        let degree = table.pieces[0].lengths().into_iter().fold(1, usize::max) - 1;
+        let doubling = std::iter::successors(Some(1), |steps| Some(2 * steps));
+        if table.has_pairs() {
+            let least = table.low_counts().into_iter().fold(1, usize::max);
+            let steps = [0].into_iter().chain(doubling).map(|more| least + more);
+            let steps = steps.take_while(|&steps| steps < degree).chain([degree.max(1)]);
+            return steps.map(Evaluation::Compensated).collect();
+        }
+        let mut evaluations = vec![Evaluation::Horner];
+        // About another centre, the code would not have the numbers that were asked for.
+        if table.fix.is_empty() && table.formats.is_empty() && !table.is_rational() {
+            evaluations.push(Evaluation::Recentred);
+        }
         if self.table.float_type == FloatType::F32 {
             evaluations.push(Evaluation::Widened);
         } else {
-            let doubling = std::iter::successors(Some(1), |steps| Some(2 * steps));
             evaluations
                 .extend(doubling.take_while(|&steps| steps < degree).map(Evaluation::Compensated));
         }
@@ -166,7 +196,9 @@ impl Planner<'_> {
 
     /// The most error that emitted code may have on a piece.
     fn limit(&self, index: usize) -> f64 {
-        2.0 * self.table.pieces[index].error + 4.0 * self.table.float_type.epsilon() * self.largest
+        let roundings = 4.0 * self.table.float_type.epsilon();
+        let roundings = if self.output == Output::Pair { roundings * roundings } else { roundings };
+        2.0 * self.table.pieces[index].error + roundings * self.largest
     }
 
     /// The first piece whose code is past that.
@@ -207,7 +239,13 @@ impl Planner<'_> {
                 let mut proof = Proof::new(program, truth, [lo, hi]);
                 let mut bound = proof.bound(Unit::Measure, TIGHTNESS, limit(index));
                 let mut ulp = libm::scalbn(bound.error, float_type.bits() as i32);
-                if truth.is_relative && 0.0 < ulp && ulp < MANY_ULP && bound.error <= limit(index) {
+                let is_rounded = self.output == Output::Number;
+                if is_rounded
+                    && truth.is_relative
+                    && 0.0 < ulp
+                    && ulp < MANY_ULP
+                    && bound.error <= limit(index)
+                {
                     ulp = ulp.min(proof.bound(Unit::Ulp, TIGHTNESS, f64::INFINITY).error);
                     bound.error = bound.error.min((ulp * float_type.epsilon()).next_up());
                 }
@@ -226,29 +264,38 @@ impl Planner<'_> {
 
     /// Gives nothing if the function cannot be modelled on that piece.
     fn with_truth<T>(&self, index: usize, work: impl FnOnce(&Truth) -> T) -> Option<T> {
-        let make = || self.truth(index).ok();
+        let make = || self.truth(index);
         match self.truths.get(index) {
             Some(kept) => kept.get_or_init(make).as_ref().map(work),
             None => make().as_ref().map(work),
         }
     }
 
-    fn truth(&self, index: usize) -> Result<Truth> {
-        let piece = &self.table.pieces[index];
-        let Table { float_type, degree, .. } = *self.table;
-        let problem =
-            Problem { function: &self.function, weight: &self.weight, lo: piece.lo, hi: piece.hi };
+    fn truth(&self, index: usize) -> Option<Truth> {
+        let (piece, float_type) = (&self.table.pieces[index], self.table.float_type);
+        let [above, below] = piece.lengths();
+        let degree = above - 1 + below.saturating_sub(1);
+        let extent =
+            Extent::new(piece.lo, piece.hi).short_of_jump(&self.function, self.table.domain()[1]);
+        let hi = float_type.round(&real::exact(extent.reach[1]), Round::Down);
+        let hi = if hi > piece.lo { hi } else { piece.hi };
+        let problem = Problem { function: &self.function, weight: &self.weight, lo: piece.lo, hi };
         let error = Size::of(&real::exact(piece.error));
         let size = if problem.is_relative() { 1.0 } else { self.sizes[index].max(piece.error) };
         let size = Size::of(&real::exact(size.max(f64::MIN_POSITIVE)));
-        let tolerance = error.min(size).max(size >> f64::from(float_type.bits())) >> MODEL_BITS;
-        Truth::new(problem, Demand { float_type, degree, size, tolerance })
+        let bits = float_type.bits() << u32::from(self.table.has_pairs());
+        let tolerance = error.min(size).max(size >> f64::from(bits)) >> MODEL_BITS;
+        let truth = Truth::new(problem, Demand { float_type, degree, size, tolerance }).ok()?;
+        match piece.stored().denominator {
+            Some(below) => truth.split_for(&below.values(), piece.center),
+            None => Some(truth),
+        }
     }
 
     /// What to do if the function is odd, and the domain holds its zero at 0.
     fn oddness(&self) -> Option<Oddness> {
         let pieces = &self.table.pieces;
-        let (lo, hi) = (pieces[0].lo, pieces[pieces.len() - 1].hi);
+        let [lo, hi] = self.table.domain();
         if lo > 0.0 || hi < 0.0 {
             return None;
         }
@@ -257,10 +304,11 @@ impl Planner<'_> {
             return None;
         }
         let is_odd_polynomial = |piece: &Piece| {
-            let mut even = piece.coefficients.iter().step_by(2).chain(&piece.constant_low);
+            let [above, below] = piece.stored().quotient();
+            let mut others = above.iter().step_by(2).chain(below.iter().skip(1).step_by(2));
             self.table.constant_term != ConstantTerm::Factored
                 && piece.center == 0.0
-                && even.all(|&c| c == 0.0)
+                && others.all(|c| c.is_zero())
         };
         let is_mirrored = lo == -hi && !matches!(&pieces[..], [piece] if is_odd_polynomial(piece));
         Some(Oddness { is_mirrored, falls })

@@ -9,11 +9,12 @@ use crate::fit::extent::Extent;
 use crate::fit::fitter::Fitter;
 use crate::fit::form::Form;
 use crate::fit::given::Given;
+use crate::fit::shape::Shape;
 use crate::model::problem::Weight;
 use crate::options::Center;
 use crate::table::partition::{MAX_PIECES, Partition};
 use crate::table::request::{enforce, error_limit};
-use crate::table::search::MAX_DEGREE;
+use crate::table::shape::{self, MAX_DEGREE};
 use crate::table::{Table, constants, parallel};
 
 /// The powers that the best polynomial may use, for comparison.
@@ -42,8 +43,12 @@ impl Table {
         self.validate()?;
         constants::check(&self.constants, self.float_type)?;
         let Some(expression) = &self.expression else { return Ok(self.clone()) };
-        if self.degree > MAX_DEGREE {
-            fail!(Limit, "degree {} is past the limit of {MAX_DEGREE}; lower it", self.degree);
+        if self.pieces[0].lengths().iter().any(|&length| length > MAX_DEGREE + 1) {
+            fail!(
+                Limit,
+                "degree {} is past the limit of {MAX_DEGREE}; lower it",
+                self.pieces[0].degree_text()
+            );
         } else if self.pieces.len() > MAX_PIECES {
             fail!(Limit, "the table is past the limit of {MAX_PIECES} pieces; split it");
         }
@@ -53,26 +58,31 @@ impl Table {
             form: Form { float_type: self.float_type, constant_term: self.constant_term },
             center: Center::Auto,
         };
-        let mut monomials = self.used_powers();
-        if powers == Powers::All || monomials.is_empty() {
-            monomials = Vec::from_iter(0..=self.degree);
-        }
-        let extents = self.extents()?;
+        let [monomials, denominator] = [0, 1].map(|side| self.powers(side, powers));
+        let mut fixed = shape::fixed(&self.fix)?;
+        fixed.retain(|(j, _)| monomials.contains(j));
+        let formats = [self.formats.clone(), self.denominator_formats.clone()];
+        let shape = Shape { monomials, denominator, fixed, formats, exact: self.exact()? };
+        let short = |extent: Extent| extent.short_of_jump(&fitter.function, self.domain()[1]);
+        let extents = Vec::from_iter(self.extents()?.into_iter().map(short));
         let given =
             extents.iter().zip(&self.pieces).map(|(extent, piece)| Given { fitter, extent, piece });
-        let pieces =
-            parallel::map(&Vec::from_iter(given), progress, |given| given.assess(&monomials))?;
+        let pieces = parallel::map(&Vec::from_iter(given), progress, |given| given.assess(&shape))?;
         Ok(Self { pieces, ..self.clone() })
     }
 
-    fn used_powers(&self) -> Vec<usize> {
-        let is_used = |&j: &usize| {
-            self.pieces.iter().any(|piece| match j {
-                0 => !piece.stored().values()[0].is_zero(),
-                _ => piece.coefficients[j] != 0.0,
-            })
-        };
-        (0..=self.degree).filter(is_used).collect()
+    /// Those of the numerator, as side 0, or of the denominator.
+    fn powers(&self, side: usize, powers: Powers) -> Vec<usize> {
+        let mut is_used = vec![false; self.pieces[0].lengths()[side]];
+        for piece in &self.pieces {
+            let values = &piece.stored().quotient()[side];
+            is_used
+                .iter_mut()
+                .zip(values)
+                .for_each(|(is_used, value)| *is_used |= !value.is_zero());
+        }
+        let takes_all = powers == Powers::All || !is_used.contains(&true);
+        (0..is_used.len()).filter(|&j| takes_all || is_used[j]).collect()
     }
 
     /// What each piece has to serve. Code may find a piece by the partition's rule, so the pieces

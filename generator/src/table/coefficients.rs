@@ -1,4 +1,4 @@
-//! A polynomial that the user already has.
+//! A polynomial, or a quotient of two, that the user already has.
 
 use crate::error::{Result, fail};
 use crate::expression::parser;
@@ -35,6 +35,8 @@ pub struct Coefficients {
     /// Entry j multiplies (x − `center`)ʲ. Each is rounded to the nearest number of the type, or of
     /// f32 if it has the suffix `f` or `f32`, as a compiler would round it.
     pub coefficients: Vec<String>,
+    /// The coefficients of a polynomial to divide by, if any.
+    pub denominator: Vec<String>,
     /// Rounded as a coefficient is. The default is 0.
     pub center: Option<String>,
     /// The type of the stored numbers.
@@ -62,12 +64,17 @@ impl Coefficients {
         let [lo, hi] = spec.ends(&parser::function(expression)?)?;
         let center = self.number(self.center.as_deref().unwrap_or("0"));
         let center = center.map_err(|error| error.within("in --center, "))?;
-        let coefficient = |(j, text): (usize, &String)| {
-            self.number(text).map_err(|error| error.within(&format!("in coefficient {j}, ")))
+        let side = |texts: &[String], title: &str| {
+            let coefficient = |(j, text): (usize, &String)| {
+                self.number(text).map_err(|error| error.within(&format!("in {title} {j}, ")))
+            };
+            texts.iter().enumerate().map(coefficient).collect::<Result<_>>().map(Stored::plain)
         };
-        let coefficients =
-            self.coefficients.iter().enumerate().map(coefficient).collect::<Result<_>>()?;
-        let stored = Stored { coefficients, low: None, scale: None };
+        let mut stored = side(&self.coefficients, "coefficient")?;
+        if !self.denominator.is_empty() {
+            stored.denominator =
+                Some(side(&self.denominator, "the denominator's coefficient")?.into());
+        }
         let piece = Piece::new(&Extent::new(lo, hi), center, stored, 0.0);
         let table = spec.table(spec.measure()?, vec![piece]);
         let table = table.check_polynomials(Powers::All, &indicatif::ProgressBar::hidden())?;

@@ -3,22 +3,30 @@
 pub mod check;
 pub mod coefficients;
 mod constants;
+pub mod list;
 pub mod parallel;
 pub mod partition;
 pub mod proof;
 mod request;
 pub mod search;
+mod shape;
 pub mod spec;
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_with::{serde_as, skip_serializing_none};
 
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::fit::piece::{Hex, Piece};
-use crate::options::{ConstantTerm, FloatType, Measure};
+use crate::fit::shape::ExactAt;
+use crate::options::{ConstantTerm, FloatType, Format, Measure};
 use crate::table::partition::Partition;
 use crate::table::proof::Seal;
 use crate::table::spec::{Versioned, check_format};
+
+/// The version of a table that a reader of format 1 would evaluate wrongly.
+const NEWEST_FORMAT: u32 = 2;
 
 /// Polynomials with machine coefficients, and their errors. Each field is a key of the JSON.
 ///
@@ -32,7 +40,7 @@ use crate::table::spec::{Versioned, check_format};
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Table {
-    /// The version of the JSON's format.
+    /// The version of the JSON's format: 2 with a denominator, `dd` or `exact_at`, and otherwise 1.
     pub format: u32,
     /// The spec's name.
     pub name: String,
@@ -41,7 +49,7 @@ pub struct Table {
     /// The type of the stored numbers. Its key is `type`.
     #[serde(rename = "type")]
     pub float_type: FloatType,
-    /// The highest power.
+    /// The highest power, in the numerator if there is a denominator.
     pub degree: usize,
     /// Which error the pieces state.
     pub measure: Measure,
@@ -51,6 +59,18 @@ pub struct Table {
     pub partition: Partition,
     /// How each piece stores its constant term.
     pub constant_term: ConstantTerm,
+    /// The powers whose coefficients were fixed, with the spec's values for them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub fix: BTreeMap<usize, String>,
+    /// The spec's points at which the code returns the correctly rounded value.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub exact_at: Vec<String>,
+    /// If formats were asked for, that of each power from 0 up, the last repeating.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub formats: Vec<Format>,
+    /// The same for the denominator.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub denominator_formats: Vec<Format>,
     /// From left to right, each starting where the last one ends.
     pub pieces: Vec<Piece>,
     /// In the spec's order.
@@ -133,10 +153,39 @@ impl Table {
             Error::new(ErrorKind::Syntax, format!("{error}; correct the table, or fit it again"))
         };
         let versioned: Versioned = serde_json::from_str(text).map_err(describe)?;
-        versioned.format.map(check_format).transpose()?;
+        versioned.format.map(|format| check_format(format, NEWEST_FORMAT)).transpose()?;
         let table: Self = serde_json::from_str(text).map_err(describe)?;
         table.validate()?;
         Ok(table)
+    }
+
+    pub(crate) fn is_rational(&self) -> bool {
+        self.pieces.first().is_some_and(|piece| piece.denominator.is_some())
+    }
+
+    /// Whether some coefficients are sums of two numbers.
+    pub(crate) fn has_pairs(&self) -> bool {
+        (self.pieces.first()).is_some_and(|piece| {
+            piece.coefficients_low.is_some() || piece.denominator_low.is_some()
+        })
+    }
+
+    /// The least format that tells a reader all that it must know.
+    fn least_format(&self) -> u32 {
+        if self.is_rational() || self.has_pairs() || !self.exact_at.is_empty() {
+            NEWEST_FORMAT
+        } else {
+            1
+        }
+    }
+
+    /// The ends of a table that has pieces.
+    pub(crate) fn domain(&self) -> [f64; 2] {
+        [self.pieces[0].lo, self.pieces[self.pieces.len() - 1].hi]
+    }
+
+    pub(crate) fn exact(&self) -> Result<ExactAt> {
+        shape::exact_at(&self.exact_at, self.float_type, self.domain())
     }
 
     /// The low part of the constant term that code reads out of a top coefficient.
@@ -152,16 +201,33 @@ impl Table {
             return refuse("the table needs both an expression and pieces, or neither");
         } else if self.weight.is_some() != (self.measure == Measure::Weighted) {
             return refuse("the table needs both a weight and a weighted measure, or neither");
+        } else if self.format < self.least_format() {
+            return refuse("a table with a denominator, low parts or exact_at needs format 2");
         }
+        let widths = |piece: &Piece| piece.lists().map(|list| list.map(Vec::len));
         let has_low = matches!(self.constant_term, ConstantTerm::Split | ConstantTerm::Packed);
         for (index, piece) in self.pieces.iter().enumerate() {
             let Piece { lo, hi, center, scale, constant_low, coefficients, .. } = piece;
-            let mut numbers =
-                [lo, hi, center].into_iter().chain(scale).chain(constant_low).chain(coefficients);
+            let mut numbers = [lo, hi, center]
+                .into_iter()
+                .chain(scale)
+                .chain(constant_low)
+                .chain(piece.lists().into_iter().flatten().flatten());
+            let [above, lows, below, lows_below] = widths(piece);
             let fault = if !numbers.all(holds) {
                 "has a number that the table's type cannot hold"
             } else if coefficients.len().checked_sub(1) != Some(self.degree) {
                 "does not have the table's degree"
+            } else if widths(piece) != widths(&self.pieces[0]) || below == Some(0) {
+                "has an empty denominator, or other lists of coefficients than the first piece"
+            } else if (lows.is_some() && lows != above)
+                || (lows_below.is_some() && lows_below != below)
+            {
+                "does not have a low part for each coefficient"
+            } else if self.constant_term != ConstantTerm::Plain
+                && (lows.is_some() || below.is_some())
+            {
+                "has a denominator or low parts, which need a plain constant term"
             } else if lo >= hi || (index > 0 && *lo != self.pieces[index - 1].hi) {
                 "is empty, or does not start where the one before it ends"
             } else if constant_low.is_some() != has_low

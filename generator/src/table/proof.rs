@@ -81,7 +81,7 @@ impl Table {
         let mut hasher = DefaultHasher::new();
         let mut add = |json: serde_json::Result<Vec<u8>>| json.ok().hash(&mut hasher);
         add(serde_json::to_vec(&(expression, float_type, measure, weight, partition, constants)));
-        add(serde_json::to_vec(&self.constant_term));
+        add(serde_json::to_vec(&(self.constant_term, &self.fix, &self.exact_at, &self.formats)));
         self.pieces.iter().for_each(|piece| add(serde_json::to_vec(piece)));
         hasher.finish()
     }

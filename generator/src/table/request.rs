@@ -11,14 +11,15 @@ use crate::expression::parser;
 use crate::fit::fitter::Fitter;
 use crate::fit::form::Form;
 use crate::fit::piece::Piece;
+use crate::fit::shape::Shape;
 use crate::model::problem::Weight;
 use crate::model::singularity;
 use crate::options::{Center, ConstantTerm, FloatType, Measure};
 use crate::table::Table;
 use crate::table::constants;
 use crate::table::partition::Partition;
-use crate::table::search::{MAX_DEGREE, TableSearch};
-use crate::table::spec::{FORMAT, Spec};
+use crate::table::search::TableSearch;
+use crate::table::spec::Spec;
 
 impl Spec {
     /// The table, with the errors of its polynomials.
@@ -31,14 +32,15 @@ impl Spec {
         }
         let measure = self.measure()?;
         let constants = constants::evaluate(&self.constants, self.float_type)?;
-        let pieces = match &self.expression {
+        let (pieces, shape) = match &self.expression {
             Some(expression) => self.pieces(expression, measure, progress)?,
             None if constants.is_empty() || self.domain.is_some() => {
                 fail!(Request, "there is no expression to fit; give one, such as \"exp(x)\"")
             }
-            None => Vec::new(),
+            None => Default::default(),
         };
-        Ok(Table { constants, ..self.table(measure, pieces) })
+        let [formats, denominator_formats] = shape.formats;
+        Ok(Table { constants, formats, denominator_formats, ..self.table(measure, pieces) })
     }
 
     pub(super) fn measure(&self) -> Result<Measure> {
@@ -53,8 +55,8 @@ impl Spec {
     }
 
     pub(super) fn table(&self, measure: Measure, pieces: Vec<Piece>) -> Table {
-        Table {
-            format: FORMAT,
+        let table = Table {
+            format: 1,
             name: self.name.clone().unwrap_or_else(|| "approx".to_owned()),
             expression: self.expression.clone(),
             float_type: self.float_type,
@@ -63,10 +65,15 @@ impl Spec {
             weight: self.weight.clone(),
             partition: self.partition,
             constant_term: self.constant_term,
+            fix: self.fix.clone(),
+            exact_at: self.exact_at.clone(),
+            formats: Vec::new(),
+            denominator_formats: Vec::new(),
             pieces,
             constants: Vec::new(),
             seal: Default::default(),
-        }
+        };
+        Table { format: table.least_format(), ..table }
     }
 
     fn pieces(
@@ -74,7 +81,7 @@ impl Spec {
         expression: &str,
         measure: Measure,
         progress: &ProgressBar,
-    ) -> Result<Vec<Piece>> {
+    ) -> Result<(Vec<Piece>, Shape)> {
         if let Center::At(x) = self.center
             && !self.float_type.nearest(&real::exact(x)).is_finite()
         {
@@ -95,18 +102,21 @@ impl Spec {
         let extents = self.partition.extents(lo, hi, self.float_type)?;
         let target = error_limit("--target-error", self.target_error.as_deref())?;
         let max_error = error_limit("--max-error", self.max_error.as_deref())?;
-        let search = TableSearch { fitter: &fitter, progress };
-        let pieces = match (self.partition == Partition::Adaptive, self.chosen_monomials()?, target)
-        {
-            (true, Some(monomials), Some(target)) => search.halve(extents, &monomials, target)?,
+        let (shape, has_powers) = self.shape([lo, hi])?;
+        if has_powers && shape.lengths()[0] <= self.lowest_degree() {
+            fail!(Request, "a packed constant term needs a degree of 1 or more");
+        }
+        let search = TableSearch { fitter: &fitter, shape: &shape, end: hi, progress };
+        let pieces = match (self.partition == Partition::Adaptive, has_powers, target) {
+            (true, true, Some(target)) => search.halve(extents, target)?,
             (true, ..) => {
                 fail!(Request, "--partition adaptive needs both a --degree and a --target-error")
             }
-            (false, Some(monomials), None) => search.fit_all(&extents, &monomials)?,
-            (false, None, Some(target)) => {
+            (false, true, None) => search.fit_all(&extents, &shape)?,
+            (false, false, Some(target)) => {
                 search.least_degree(&extents, self.lowest_degree(), target)?
             }
-            (false, None, None) => {
+            (false, false, None) => {
                 fail!(Request, "give one of --degree, --monomials and --target-error")
             }
             (false, ..) => fail!(
@@ -116,41 +126,12 @@ impl Spec {
             ),
         };
         enforce(max_error, &pieces)?;
-        Ok(pieces)
+        Ok((pieces, shape))
     }
 
     /// A packed constant term needs another coefficient to lodge in.
     fn lowest_degree(&self) -> usize {
         usize::from(self.constant_term == ConstantTerm::Packed)
-    }
-
-    fn chosen_monomials(&self) -> Result<Option<Vec<usize>>> {
-        let mut monomials = match (self.degree, &self.monomials) {
-            (None, None) => return Ok(None),
-            (Some(degree), None) => (0..degree.min(MAX_DEGREE)).chain([degree]).collect(),
-            (None, Some(monomials)) => monomials.clone(),
-            (Some(_), Some(_)) => {
-                fail!(Request, "--degree and --monomials each set the powers; keep one")
-            }
-        };
-        monomials.sort_unstable();
-        if let Some(pair) = monomials.windows(2).find(|pair| pair[0] == pair[1]) {
-            fail!(Request, "--monomials lists {} twice; list each power once", pair[0]);
-        }
-        match monomials.last() {
-            None => fail!(Request, "--monomials is empty; list the powers, as in 1,3,5"),
-            Some(&degree) if degree > MAX_DEGREE => {
-                fail!(
-                    Limit,
-                    "degree {degree} is past the limit of {MAX_DEGREE}; lower it and use a \
-                     finer --partition"
-                )
-            }
-            Some(&degree) if degree < self.lowest_degree() => {
-                fail!(Request, "a packed constant term needs a degree of 1 or more")
-            }
-            Some(_) => Ok(Some(monomials)),
-        }
     }
 
     /// The domain's ends as machine numbers: the nearest, or the next one inwards if the function

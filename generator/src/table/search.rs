@@ -7,11 +7,12 @@ use crate::error::{Error, ErrorKind, Result, fail};
 use crate::fit::extent::Extent;
 use crate::fit::fitter::Fitter;
 use crate::fit::piece::Piece;
+use crate::fit::shape::Shape;
 use crate::options::{Center, ConstantTerm, FloatType};
 use crate::table::parallel;
 use crate::table::partition::MAX_PIECES;
+use crate::table::shape::MAX_DEGREE;
 
-pub const MAX_DEGREE: usize = 100;
 /// A search ends after this many degrees that are no better, though real coefficients would do.
 const PATIENCE: usize = 6;
 
@@ -21,12 +22,21 @@ const WIDTH_IS_THE_LIMIT: &str = "no piece can be narrower, so raise --target-er
 
 pub struct TableSearch<'a> {
     pub fitter: &'a Fitter,
+    pub shape: &'a Shape,
+    /// The high end of the domain.
+    pub end: f64,
     pub progress: &'a ProgressBar,
 }
 
 impl TableSearch<'_> {
-    pub fn fit_all(&self, extents: &[Extent], monomials: &[usize]) -> Result<Vec<Piece>> {
-        parallel::map(extents, self.progress, |extent| self.fitter.fit(extent, monomials))
+    pub fn fit_all(&self, extents: &[Extent], shape: &Shape) -> Result<Vec<Piece>> {
+        parallel::map(extents, self.progress, |extent| {
+            self.fitter.fit_shape(&extent.short_of_jump(&self.fitter.function, self.end), shape)
+        })
+    }
+
+    fn of_degree(&self, degree: usize) -> Shape {
+        Shape { monomials: Vec::from_iter(0..=degree), ..self.shape.clone() }
     }
 
     /// The pieces at the least degree, from `degree` up, at which all reach the target.
@@ -36,10 +46,16 @@ impl TableSearch<'_> {
         mut degree: usize,
         target: f64,
     ) -> Result<Vec<Piece>> {
+        // There has to be a coefficient for each value that is given.
+        let Shape { fixed, exact, .. } = self.shape;
+        let given = extents.iter().map(|extent| fixed.len() + exact.within(extent).len()).max();
+        degree = degree
+            .max(given.unwrap_or(0).max(self.shape.lengths()[0]).saturating_sub(1))
+            .min(MAX_DEGREE);
         let mut hardest = 0;
         loop {
             degree = self.degree_for(&extents[hardest], degree, target)?;
-            let pieces = self.fit_all(extents, &Vec::from_iter(0..=degree))?;
+            let pieces = self.fit_all(extents, &self.of_degree(degree))?;
             let worst = pieces.iter().enumerate().max_by(|a, b| a.1.error.total_cmp(&b.1.error));
             match worst {
                 Some((index, piece)) if piece.error > target => hardest = index,
@@ -50,7 +66,7 @@ impl TableSearch<'_> {
 
     /// The least degree, from `lowest` up, at which one piece reaches the target.
     fn degree_for(&self, extent: &Extent, lowest: usize, target: f64) -> Result<usize> {
-        let fit = |degree| Ok(self.fit_all(&[*extent], &Vec::from_iter(0..=degree))?.remove(0));
+        let fit = |degree| Ok(self.fit_all(&[*extent], &self.of_degree(degree))?.remove(0));
         // The minimax error falls as the degree rises, so doubling and bisection find where it
         // first passes. The rounded error need not fall, so from there on every degree is tried.
         let (mut first, mut last) = (lowest, lowest);
@@ -89,15 +105,10 @@ impl TableSearch<'_> {
     }
 
     /// Halves the pieces that miss the target until none does.
-    pub fn halve(
-        &self,
-        extents: Vec<Extent>,
-        monomials: &[usize],
-        target: f64,
-    ) -> Result<Vec<Piece>> {
+    pub fn halve(&self, extents: Vec<Extent>, target: f64) -> Result<Vec<Piece>> {
         let (mut done, mut pending) = (Vec::new(), extents);
         while !pending.is_empty() {
-            let pieces = self.fit_all(&pending, monomials)?.into_iter();
+            let pieces = self.fit_all(&pending, self.shape)?.into_iter();
             let (met, missed): (Vec<_>, Vec<_>) = pieces.partition(|piece| piece.error <= target);
             done.extend(met);
             pending.clear();
@@ -108,8 +119,11 @@ impl TableSearch<'_> {
                 let middle = Extent::new(piece.lo, piece.hi).middle(self.fitter.form.float_type);
                 // Halving divides the minimax error by about 2^(degree + 1), and the error of
                 // rounding by 2 at best.
-                let parts =
-                    libm::pow(piece.minimax_error / target, 1.0 / piece.coefficients.len() as f64);
+                let [above, below] = piece.lengths();
+                let parts = libm::pow(
+                    piece.minimax_error / target,
+                    1.0 / (above + below.saturating_sub(1)) as f64,
+                );
                 let is_hopeless = parts < 0.25 || piece.error / target > MAX_PIECES as f64;
                 let is_stuck = is_trend && is_spoilt_by_rounding(piece) && is_hopeless;
                 let is_least = middle <= piece.lo || middle >= piece.hi;
@@ -137,10 +151,12 @@ impl TableSearch<'_> {
     /// The ways out when real coefficients would do, leaving out what is already in use.
     fn blame_rounding(&self, others: &[&str]) -> String {
         let Fitter { form, center, .. } = self.fitter;
+        let is_plain = self.shape.denominator.is_empty() && self.shape.formats[0].is_empty();
         let changes = [
             (form.float_type == FloatType::F32, "--type f64"),
-            (form.constant_term != ConstantTerm::Split, "--constant-term split"),
-            (*center != Center::Middle, "--center middle"),
+            (is_plain && form.constant_term != ConstantTerm::Split, "--constant-term split"),
+            (!is_plain, "longer --formats"),
+            (*center != Center::Middle && self.shape.fixed.is_empty(), "--center middle"),
         ];
         let unused = changes.into_iter().filter_map(|(is_new, change)| is_new.then_some(change));
         let tries = Vec::from_iter(unused.chain(others.iter().copied())).join(", or ");
@@ -163,7 +179,7 @@ fn out_of_reach(piece: &Piece, target: f64, way_out: &str) -> Error {
             show_error(target),
             show(piece.lo),
             show(piece.hi),
-            piece.coefficients.len() - 1,
+            piece.degree_text(),
             show_error(piece.error),
             show_error(piece.minimax_error),
         ),

@@ -1,16 +1,21 @@
 //! What to approximate, and how.
 
+use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize};
+use strum::IntoEnumIterator;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::expression::parser;
-use crate::options::{self, Center, ConstantTerm, FloatType, Measure, Outside};
+use crate::options::{self, Center, ConstantTerm, FloatType, Format, Measure, Outside};
+use crate::table::list;
 use crate::table::partition::Partition;
 
-/// The version of the spec and table files that this release writes, and the newest that it reads.
-pub(crate) const FORMAT: u32 = 1;
+/// The only version of spec files.
+const FORMAT: u32 = 1;
 
 /// Above the most constants of the greatest length. Reading TOML takes many times its size.
 const MAX_BYTES: usize = 2 << 20;
@@ -42,9 +47,26 @@ pub struct Spec {
     #[serde(rename = "type")]
     pub float_type: FloatType,
     /// Use every power up to this one.
+    #[serde(deserialize_with = "degree")]
     pub degree: Option<usize>,
     /// Use only these powers.
+    #[serde(deserialize_with = "powers")]
     pub monomials: Option<Vec<usize>>,
+    /// Divide by a polynomial of this degree. A file may also say `degree = "7/6"`.
+    #[serde(deserialize_with = "degree")]
+    pub denominator_degree: Option<usize>,
+    /// Divide by one with only these powers. A file may also say `monomials = "1,3,5/0,2,4"`.
+    #[serde(deserialize_with = "powers")]
+    pub denominator_monomials: Option<Vec<usize>>,
+    /// Hold the coefficients of these powers at these values, in the numerator if there are two.
+    #[serde(deserialize_with = "fixed")]
+    pub fix: BTreeMap<usize, String>,
+    /// Return the correctly rounded value at these points. `ends` stands for those of every piece.
+    #[serde(deserialize_with = "numbers")]
+    pub exact_at: Vec<String>,
+    /// The format of each power's coefficient in rising order, the last repeating.
+    #[serde(deserialize_with = "formats")]
+    pub formats: Vec<Format>,
     /// Find the least degree that reaches this error or, with an adaptive partition, the pieces.
     #[serde(deserialize_with = "optional_formula")]
     pub target_error: Option<String>,
@@ -114,13 +136,38 @@ impl Spec {
             Error::new(ErrorKind::Syntax, error.to_string().trim_end().to_owned())
         };
         let versioned: Result<Versioned, _> = toml::from_str(text);
-        let spec = toml::from_str(text).map_err(describe);
+        let spec = DeTable::parse(text).and_then(|mut keys| {
+            split_ratios(keys.get_mut());
+            Self::deserialize(toml::Deserializer::from(keys))
+        });
+        let spec = spec.map_err(|mut error| {
+            error.set_input(Some(text));
+            describe(error)
+        });
         match versioned.map_err(describe)?.format {
             // A misspelt `format` is better reported as the unknown key that it is.
             None => spec.and_then(|_: Self| {
                 fail!(Syntax, "the spec has no format; start it with `format = {FORMAT}`")
             }),
-            Some(format) => check_format(format).and(spec),
+            Some(format) => check_format(format, FORMAT).and(spec),
+        }
+    }
+}
+
+/// Moves what follows the slash in `degree = "7/6"`, or in `monomials`, to the denominator's key.
+fn split_ratios(keys: &mut DeTable) {
+    for (key, other) in [("degree", "denominator_degree"), ("monomials", "denominator_monomials")] {
+        let Some(value) = keys.get(key).filter(|_| !keys.contains_key(other)).cloned() else {
+            continue;
+        };
+        if let Some((above, Some(below))) = value.get_ref().as_str().map(list::sides) {
+            for (key, text) in [(key, above), (other, below)] {
+                let text = DeValue::String(text.to_owned().into());
+                keys.insert(
+                    Spanned::new(value.span(), key.into()),
+                    Spanned::new(value.span(), text),
+                );
+            }
         }
     }
 }
@@ -131,9 +178,12 @@ pub(crate) struct Versioned {
     pub format: Option<u32>,
 }
 
-pub(crate) fn check_format(format: u32) -> Result<()> {
-    if format != FORMAT {
-        fail!(Syntax, "this release reads format {FORMAT}, not {format}; use a newer erfc-gen");
+pub(crate) fn check_format(format: u32, newest: u32) -> Result<()> {
+    if !(1..=newest).contains(&format) {
+        fail!(
+            Syntax,
+            "this release reads up to format {newest}, not {format}; use a newer erfc-gen"
+        );
     }
     Ok(())
 }
@@ -142,15 +192,14 @@ impl FromStr for Center {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        options::read_name(&Self::NAMED, text).or_else(|unknown| {
-            match parser::constant(text, &[]) {
+        options::read_name(Self::iter().filter(|center| !matches!(center, Self::At(_))), text)
+            .or_else(|unknown| match parser::constant(text, &[]) {
                 Ok(number) => FloatType::F64.evaluate(&number, 53).map(Self::At),
                 Err(_) if text.trim().chars().all(char::is_alphabetic) => {
                     fail!(Syntax, "{unknown}, or give a number")
                 }
                 Err(error) => Err(error),
-            }
-        })
+            })
     }
 }
 
@@ -192,4 +241,52 @@ fn two_formulas<'de, D: Deserializer<'de>>(input: D) -> Result<Option<[String; 2
         serde::de::Error::invalid_length(all.len(), &"two ends, as in [0, 1]")
     })?;
     Ok(Some(ends.map(String::from)))
+}
+
+/// A list, which may be written as its flag has it.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a list of numbers and quoted expressions")]
+enum Listed {
+    Flag(Formula),
+    Items(Vec<Formula>),
+    Pairs(BTreeMap<String, Formula>),
+}
+
+/// Reads a list as its flag would be read, unless it is empty.
+fn listed<'de, D: Deserializer<'de>, T: Default>(
+    input: D,
+    read: fn(&str) -> Result<T>,
+) -> Result<T, D::Error> {
+    let items: Vec<String> = match Listed::deserialize(input)? {
+        Listed::Flag(text) => vec![text.into()],
+        Listed::Items(items) => items.into_iter().map(String::from).collect(),
+        Listed::Pairs(pairs) => {
+            pairs.into_iter().map(|(key, value)| format!("{key}={}", String::from(value))).collect()
+        }
+    };
+    if items.is_empty() {
+        Ok(T::default())
+    } else {
+        read(&items.join(",")).map_err(serde::de::Error::custom)
+    }
+}
+
+fn degree<'de, D: Deserializer<'de>>(input: D) -> Result<Option<usize>, D::Error> {
+    list::degree(&formula(input)?).map(Some).map_err(serde::de::Error::custom)
+}
+
+fn powers<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<usize>>, D::Error> {
+    listed(input, list::powers).map(Some)
+}
+
+fn fixed<'de, D: Deserializer<'de>>(input: D) -> Result<BTreeMap<usize, String>, D::Error> {
+    listed(input, list::fixed)
+}
+
+fn numbers<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    listed(input, list::numbers)
+}
+
+fn formats<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<Format>, D::Error> {
+    listed(input, list::formats)
 }

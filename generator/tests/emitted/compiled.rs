@@ -29,6 +29,16 @@ impl Compiled {
             c += &format!(
                 "double run{index}(double x) {{ return (double){name}(({c_float})x); }}\n"
             );
+            if table.pieces.first().is_some_and(|piece| piece.pair_error.is_some()) {
+                rust += &format!(
+                    "#[no_mangle] extern \"C\" fn pair{index}(x: f64, parts: &mut [f64; 2]) {{ \
+                     let (a, b) = {name}_pair(x as {float}); *parts = [a as f64, b as f64]; }}\n"
+                );
+                c += &format!(
+                    "void pair{index}(double x, double *parts) {{ {c_float} low; \
+                     parts[0] = (double){name}_pair(({c_float})x, &low); parts[1] = (double)low; }}\n"
+                );
+            }
         }
         let folder = tempfile::tempdir().unwrap();
         let build = |compiler: &str, file: &str, source: &str| {
@@ -47,6 +57,19 @@ impl Compiled {
             build(&format!("{C} -ffp-contract=off"), "apart.c", &c),
             build(&format!("{C} -ffp-contract=fast -march=native"), "fused.c", &c),
         ])
+    }
+
+    /// The two numbers that each build of a table with `dd` coefficients gives for `x`.
+    pub fn pair(&self, index: usize, x: f64) -> [[f64; 2]; 3] {
+        self.0.each_ref().map(|library| {
+            // SAFETY: that is the type of the functions above.
+            let function = unsafe {
+                library.get::<extern "C" fn(f64, &mut [f64; 2])>(&format!("pair{index}"))
+            };
+            let mut parts = [0.0; 2];
+            function.unwrap()(x, &mut parts);
+            parts
+        })
     }
 
     /// What each build of a table gives for `x`.

@@ -76,13 +76,49 @@ impl Case {
         arguments
     }
 
+    fn truth(&self, x: f64) -> Float {
+        // The oracles cancel up to twice the bits of a small argument's exponent.
+        let precision = 200 + 2 * x.abs().log2().clamp(-1100.0, 0.0).abs() as u32;
+        (self.oracle)(Float::with_val(precision, x)) * self.scale
+    }
+
+    /// Checks that no pair is past its piece's `pair_error`.
+    pub fn judge_pairs(&self, function: impl Fn(f64) -> [[f64; 2]; 3], arguments: &[f64]) {
+        for &x in arguments {
+            let (truth, bound) = (self.truth(x), self.piece(x).pair_error.unwrap());
+            let least = Float::with_val(53, self.least_normal() * 2.0 / self.epsilon());
+            for ([high, low], build) in function(x).into_iter().zip(BUILDS) {
+                let miss = (truth.clone() - high - low).abs();
+                let error = match self.table.measure {
+                    Measure::Relative => miss / truth.clone().abs().max(&least),
+                    _ => miss * (self.weight)(x).abs(),
+                };
+                assert!(
+                    error <= bound || truth.is_nan(),
+                    "{build}'s pair at {x:e} is past {bound:e}\n{self}"
+                );
+            }
+        }
+    }
+
+    /// Checks that the results at the table's exact points are correctly rounded.
+    pub fn judge_exact_points(&self, function: &impl Fn(f64) -> [f64; 3]) {
+        let round = |x: Float| if self.is_single() { x.to_f32().into() } else { x.to_f64() };
+        let points = |item: &String| match Float::parse(item) {
+            Ok(x) => vec![round(Float::with_val(200, x))],
+            Err(_) => self.table.pieces.iter().flat_map(|piece| [piece.lo, piece.hi]).collect(),
+        };
+        for x in self.table.exact_at.iter().flat_map(points) {
+            let expected = round(self.truth(x));
+            assert!(function(x) == [expected; 3] || expected.is_nan(), "inexact at {x:e}\n{self}");
+        }
+    }
+
     /// Checks that no result is past its piece's `code_error`.
     pub fn judge(&self, function: &impl Fn(f64) -> [f64; 3], arguments: &[f64]) -> Seen {
         let mut seen = Seen::default();
         for &x in arguments {
-            // The oracles cancel up to twice the bits of a small argument's exponent.
-            let precision = 200 + 2 * x.abs().log2().clamp(-1100.0, 0.0).abs() as u32;
-            let truth = (self.oracle)(Float::with_val(precision, x)) * self.scale;
+            let truth = self.truth(x);
             if truth.is_nan() && x == 0.0 {
                 continue;
             }

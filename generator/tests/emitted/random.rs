@@ -1,6 +1,6 @@
 //! Seeded random fits never pass their `code_error`.
 
-use erfc_generator::{ErrorKind, FloatType, RUST_TEMPLATE};
+use erfc_generator::{ErrorKind, FloatType, RUST_TEMPLATE, Table};
 use fastrand::Rng;
 use rayon::prelude::*;
 use rug::Float;
@@ -39,6 +39,21 @@ const SUBJECTS: [Subject; 18] = [
     ),
 ];
 
+/// Any of fixed terms, exact points and formats.
+fn further_keys(random: &mut Rng, [lo, hi]: [f64; 2], function: impl Fn(f64) -> f64) -> String {
+    let (start, inside) = (function(0.0), lo + (hi - lo) * random.f64());
+    let fixed = [format!("'0={start:e}'"), "'1=1'".into(), "'2=-1/3'".into()];
+    let exact = ["'ends'".into(), format!("[{inside:e}]"), format!("['ends', {inside:e}]")];
+    let formats =
+        ["'dd'", "'dd,dd,f32'", "'dd,bits:19'", "'f32,f16'", "'q20'", "'bf16'"].map(String::from);
+    let choices =
+        [("fix", &fixed[..], 9), ("exact_at", &exact[..], 7), ("formats", &formats[..], 11)];
+    let key = |(key, values, odds): (_, &[String], usize)| {
+        Some(format!("; {key} = {}", values.get(random.usize(..odds))?))
+    };
+    choices.into_iter().filter_map(key).collect()
+}
+
 /// A random request, if the generator can fit it.
 fn random_case(seed: u64) -> Option<(Case, Rough)> {
     let random = &mut Rng::with_seed(seed);
@@ -54,7 +69,7 @@ fn random_case(seed: u64) -> Option<(Case, Rough)> {
         _ => [a.min(b), a.max(b)],
     };
     let degree = random.usize(..if is_single { 14 } else { 26 });
-    let powers = match random.u8(..8) {
+    let mut powers = match random.u8(..8) {
         0 => format!("monomials = {:?}", Vec::from_iter((degree % 2..=degree).step_by(2))),
         _ => format!("degree = {degree}"),
     };
@@ -73,15 +88,24 @@ fn random_case(seed: u64) -> Option<(Case, Rough)> {
         _ => "single".to_owned(),
     };
     let center = ["zero", "left", "middle"].get(random.usize(..9)).unwrap_or(&"auto");
-    let form = ["split", "packed", "factored"].get(random.usize(..7)).unwrap_or(&"plain");
+    let mut form = ["split", "packed", "factored"].get(random.usize(..7)).unwrap_or(&"plain");
     let far = if is_single { 80 } else { 900 };
     let exponent = *[-far, far].get(random.usize(..12)).unwrap_or(&0);
     let float = if is_single { "f32" } else { "f64" };
+    if random.bool() {
+        form = &"plain";
+        if random.bool() {
+            let [above, below] = [0, 1].map(|least| random.usize(least..=degree / 3 + 1));
+            powers = format!("degree = '{above}/{below}'");
+        }
+        powers += &further_keys(random, [lo, hi], |x| rough(x) * 2_f64.powi(exponent));
+    }
     let keys = format!(
         "name = 'case{seed}'; type = '{float}'; {powers}; {measure}; partition = '{partition}'; \
          center = '{center}'; constant_term = '{form}'"
     );
-    if partition.starts_with("adaptive") && (degree < 3 || powers.starts_with('m') || exponent > 0)
+    if partition.starts_with("adaptive")
+        && (degree < 3 || !powers.starts_with('d') || powers.contains('\'') || exponent > 0)
     {
         return None;
     }
@@ -118,6 +142,10 @@ fn judge_random_fits(count: usize, exhaustive: usize, most_inputs: u32) {
     let looseness = |(index, (case, rough)): (usize, &(Case, Rough))| {
         let function = compiled.function(index);
         let mut arguments = case.arguments(&mut Rng::with_seed(index as u64), 4000);
+        case.judge_exact_points(&function);
+        if case.table.pieces[0].pair_error.is_some() {
+            case.judge_pairs(|x| compiled.pair(index, x), &arguments[..arguments.len() / 4]);
+        }
         if thorough.contains(&index) {
             arguments.extend(case.suspects(&function, *rough));
         }
@@ -136,6 +164,16 @@ fn judge_random_fits(count: usize, exhaustive: usize, most_inputs: u32) {
         thorough.len(),
         ratios[count / 2]
     );
+    let kinds: [fn(&Table) -> bool; 5] = [
+        |table| table.pieces[0].denominator.is_some(),
+        |table| !table.fix.is_empty(),
+        |table| !table.exact_at.is_empty(),
+        |table| !table.formats.is_empty(),
+        |table| table.pieces[0].pair_error.is_some(),
+    ];
+    let kinds = kinds.map(|is_kind| cases.iter().filter(|(case, _)| is_kind(&case.table)).count());
+    println!("Rational, with fixed terms, with exact points, with formats, with pairs: {kinds:?}");
+    assert!(kinds.iter().all(|&some| some * 20 >= count));
     assert!(thorough.len() == exhaustive && tight * 10 >= count * 9 && refused * 20 <= count);
 }
 

@@ -36,7 +36,12 @@ pub fn fit(expression: &str, domain: &str, keys: &str) -> Table {
 /// The value of the stored numbers, in exact arithmetic.
 pub fn polynomial(piece: &Piece, x: &Float) -> Float {
     let z = x.clone() - piece.center;
-    let sum = piece.coefficients.iter().rev().fold(real(0.0), |sum, c| sum * &z + c);
+    let horner = |list: &Vec<f64>| list.iter().rev().fold(real(0.0), |sum, c| sum * &z + c);
+    let with_lows = |list, lows: &Option<_>| horner(list) + lows.as_ref().map_or(real(0.0), horner);
+    let mut sum = with_lows(&piece.coefficients, &piece.coefficients_low);
+    if let Some(denominator) = &piece.denominator {
+        sum /= with_lows(denominator, &piece.denominator_low);
+    }
     match piece.scale {
         Some(scale) => (sum + 1) * scale,
         None => sum + piece.constant_low.unwrap_or(0.0),

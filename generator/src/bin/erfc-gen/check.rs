@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use erfc_generator::{Coefficients, FloatType, Measure, Table};
+use erfc_generator::{Coefficients, FloatType, Measure, Table, list};
 use indicatif::ProgressBar;
 
-use crate::{input, list};
+use crate::input;
 
 #[derive(Args)]
 pub struct Request {
@@ -20,6 +20,9 @@ pub struct Request {
     /// From the constant term up, each an expression that is rounded to the type
     #[arg(long, value_name = "C0,C1,...", allow_hyphen_values = true, requires = "domain")]
     coefficients: Option<String>,
+    /// The coefficients of a polynomial to divide by
+    #[arg(long, value_name = "D0,D1,...", allow_hyphen_values = true, requires = "coefficients")]
+    denominator: Option<String>,
     /// The polynomial is in x - center [default: 0]
     #[arg(long, value_name = "X", allow_hyphen_values = true, requires = "coefficients")]
     center: Option<String>,
@@ -48,8 +51,10 @@ impl Request {
 
     pub fn check(self, progress: &ProgressBar) -> Result<Table> {
         let Some(coefficients) = &self.coefficients else { return self.check_file(progress) };
+        let denominator = self.denominator.as_deref().map(list::numbers).transpose();
         let request = Coefficients {
             coefficients: list::numbers(coefficients).context("in --coefficients")?,
+            denominator: denominator.context("in --denominator")?.unwrap_or_default(),
             name: self.name,
             expression: Some(self.subject.to_string_lossy().trim().to_owned()),
             domain: self.domain,

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use erfc_generator::{FloatType, Outside, Spec};
+use erfc_generator::{FloatType, Outside, Spec, list};
 use indicatif::ProgressBar;
 
 use crate::destination::{self, Destination};
-use crate::{input, list};
+use crate::input;
 
 #[derive(Args)]
 pub struct Request {

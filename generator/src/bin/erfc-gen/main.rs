@@ -5,7 +5,6 @@ mod destination;
 mod fit;
 mod input;
 mod kernel;
-mod list;
 mod output;
 mod watchdog;
 
@@ -24,6 +23,8 @@ const EXAMPLES: &str = "\
 Examples:
   erfc-gen fit 'exp(x)' --domain=0,1 --degree 5
   erfc-gen fit 'sin(x)' --domain=0,pi/4 --monomials 1,3,5,7 --type f32 --emit c
+  erfc-gen fit 'log1p(x)' --domain=-0.25,0.5 --degree 20 --fix 0=0,1=1,2=-1/2
+  erfc-gen fit 'tanh(x)' --domain=-4,4 --monomials 1,3,5/0,2,4,6 --type f32
   erfc-gen fit 'exp(x^2)*erfc(x)' --domain=0,31 --partition log:4 --degree 12 --emit rust";
 
 const CHECK_EXAMPLES: &str = "\

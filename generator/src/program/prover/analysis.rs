@@ -9,6 +9,7 @@ use crate::model::residual::Residual;
 use crate::options::FloatType;
 use crate::program::code::Program;
 use crate::program::prover::curve::Curve;
+use crate::program::prover::fraction::Fractions;
 use crate::program::prover::ideal::{Algebra, Frame, Scaled};
 use crate::program::prover::magnitude::Magnitude;
 use crate::program::prover::path::{Arithmetic, Path, is_power_of_two};
@@ -36,26 +37,29 @@ impl Errors {
     pub fn at(program: &Program, x: f64, truth: &Interval, weight: Option<Magnitude>) -> Self {
         let mut difference = Magnitude::ZERO;
         for x in if x == 0.0 { vec![-0.0, 0.0] } else { vec![x] } {
-            let Range::Floats(lo, hi) = program.at(x) else { return Self::UNBOUNDED };
-            let result = Interval::new(truth.precision().max(53), lo, hi);
+            let (ranges, precision) = (program.ranges(x, x), truth.precision().max(53));
+            let mut result = Interval::integer(precision, 0);
+            for part in program.pair().unwrap_or(&[program.result()]) {
+                let Range::Floats(lo, hi) = ranges[part.0] else { return Self::UNBOUNDED };
+                result += &Interval::new(precision, lo, hi);
+            }
             difference = difference.max(Magnitude::of_interval(&(result - truth)));
         }
         let reciprocal = Magnitude::of_interval(&(&Interval::integer(53, 1) / truth));
-        let [measured, ulp] = units(program.float_type, reciprocal, weight);
+        let [measured, ulp] = units(program, reciprocal, weight);
         Self { measured: difference * measured, ulp: difference * ulp }
     }
 }
 
 /// What an absolute error is multiplied by in the measure and in ULP, given a bound on 1/|f|.
-fn units(
-    float_type: FloatType,
-    reciprocal: Magnitude,
-    weight: Option<Magnitude>,
-) -> [Magnitude; 2] {
+fn units(program: &Program, reciprocal: Magnitude, weight: Option<Magnitude>) -> [Magnitude; 2] {
     if let Some(weight) = weight {
         return [weight, Magnitude::INFINITE];
     }
-    let per_normal = Magnitude::power_of_two(-float_type.least_exponent());
+    let float_type = program.float_type;
+    // The low part of a pair underflows first.
+    let raised = if program.pair().is_some() { float_type.bits() as i32 } else { 0 };
+    let per_normal = Magnitude::power_of_two(-float_type.least_exponent() - raised);
     [reciprocal.min(per_normal), per_ulp(float_type, -1 - reciprocal.exponent())]
 }
 
@@ -98,6 +102,14 @@ impl Site<'_> {
 
     /// The errors at one argument, by running the program.
     pub fn errors_at(&self, x: f64) -> Errors {
+        let sides = self.cell.extremes.iter().map(|cell| Site { cell, ..*self }.errors_at(x));
+        let worse = |a: Errors, b: Errors| Errors {
+            measured: a.measured.max(b.measured),
+            ulp: a.ulp.max(b.ulp),
+        };
+        if let Some(worst) = sides.reduce(worse) {
+            return worst;
+        }
         let precision = self.cell.function[0].precision();
         let t = self.t(x, precision);
         let horner = |sum: Interval, c: &Interval| &sum * &t + c;
@@ -136,8 +148,10 @@ impl<'a> Analysis<'a> {
             path.steps.iter().any(|step| matches!(step.0, Arithmetic::ProductError(..)));
         let frame =
             Frame::new(cell, root.map(|root| root.x), if is_compensated { 255 } else { 127 });
+        let frame = Fractions::new(frame, &path);
+        let curve = |value| frame.curve(value);
         let values = frame.values(&path);
-        let ideals = Vec::from_iter(values.iter().map(Scaled::curve));
+        let ideals = Vec::from_iter(values.iter().map(curve));
         let mut is_exact = vec![true; values.len()];
         for span in spans {
             let roundings = Roundings::new(&path, program.fusing, &ideals, span);
@@ -145,14 +159,17 @@ impl<'a> Analysis<'a> {
                 *is_exact &= roundings.as_ref().is_some_and(|all| all.is_exact(place));
             }
         }
-        let gains = frame.gains(&path, &values, &is_exact).iter().map(Scaled::curve).collect();
+        let gains =
+            frame.gains(&path, &values, &is_exact).iter().map(|gain| frame.curve(gain)).collect();
         let function =
             Scaled { order: root.map_or(0, |root| root.order), rest: cell.function.clone() };
-        let gap = frame.add(&values[values.len() - 1], &frame.negated(&function)).curve();
+        let gap = frame.add(&values[values.len() - 1], &frame.negated(&function.clone().into()));
+        let gap = frame.curve(&gap);
         let (mut gap_reached, mut gap_bound) = (Magnitude::ZERO, Magnitude::INFINITE);
         if gap.order == function.order && !site.is_negligible {
             let ends = [spans[0].ends[0], spans[spans.len() - 1].ends[1]];
-            let residual = Residual::between(cell, ends, gap.rest.polynomial.clone());
+            let residual =
+                Residual::between(cell, ends, gap.rest.polynomial.clone(), gap.rest.denominator());
             let reached = residual.sampled_maximum();
             gap_bound = Magnitude::of_float(&residual.bound(&reached));
             gap_reached = Magnitude::of_float(&reached);
@@ -194,7 +211,7 @@ impl<'a> Analysis<'a> {
         let reciprocal = self.function.rest.most_reciprocal(span.ends);
         let weight = self.weight.as_ref().map_or(ONE, |weight| weight.most(span.ends));
         let absolute = span.rescale(reciprocal, 0, order);
-        let absolute = units(program.float_type, absolute, (!is_relative).then_some(weight));
+        let absolute = units(program, absolute, (!is_relative).then_some(weight));
         let relative = if is_relative { reciprocal } else { Magnitude::INFINITE };
         // A multiple of |x − root|^j, in the measure and in ULP.
         let count = |size: Magnitude, j: u32| {

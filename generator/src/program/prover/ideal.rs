@@ -99,7 +99,7 @@ impl Algebra for Frame {
         Scaled { order: a.order + b.order, rest: series::multiply(&a.rest, &b.rest, terms) }
     }
 
-    /// It is no polynomial, so code that divides gets no bound here.
+    /// It is no polynomial, so it is unknown.
     fn reciprocal(&self, _: &Scaled) -> Scaled {
         Scaled { order: 0, rest: vec![Interval::undefined(self.precision)] }
     }

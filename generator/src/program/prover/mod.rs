@@ -2,11 +2,12 @@
 //!
 //! The range is cut where the program's choices change (`path`) and where the model's cells do. On
 //! each part, the code's error is that of its ideal polynomial plus each rounding times its effect
-//! on the result (`ideal`, `rounding`, `analysis`). This file halves the worst spans until the
+//! on the result (`ideal`, `fraction`, `rounding`, `analysis`). This file halves the worst spans until the
 //! bound stops improving.
 
 mod analysis;
 mod curve;
+mod fraction;
 mod ideal;
 pub mod line;
 mod magnitude;

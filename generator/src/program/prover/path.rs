@@ -31,6 +31,7 @@ pub enum Arithmetic {
     MultiplyAdd(usize, usize, usize),
     SumError(usize, usize, usize),
     ProductError(usize, usize, usize),
+    Pair(usize, usize),
 }
 
 /// An operation before it is rounded: a product, plus up to two terms, less another.
@@ -61,7 +62,7 @@ impl Arithmetic {
             }
             Self::Negate(a) => (None, [None, None], Some(a)),
             Self::Convert(a) => (None, [Some(a), None], None),
-            Self::Add(a, b) => (None, [Some(a), Some(b)], None),
+            Self::Add(a, b) | Self::Pair(a, b) => (None, [Some(a), Some(b)], None),
             Self::Subtract(a, b) => (None, [Some(a), None], Some(b)),
             Self::Multiply(a, b) => (Some([a, b]), [None, None], None),
             Self::MultiplyAdd(a, b, c) => (Some([a, b]), [Some(c), None], None),
@@ -184,6 +185,7 @@ impl Settling<'_> {
             (_, Op::Add, &[a, b]) => Arithmetic::Add(self.term(a)?, self.term(b)?),
             (_, Op::Subtract, &[a, b]) => Arithmetic::Subtract(self.term(a)?, self.term(b)?),
             (_, Op::Multiply, &[a, b]) => Arithmetic::Multiply(self.place(a)?, self.place(b)?),
+            (_, Op::Pair, &[a, b]) => Arithmetic::Pair(self.place(a)?, self.place(b)?),
             (_, Op::Divide, &[a, b]) => Arithmetic::Divide(self.place(a)?, self.place(b)?),
             // It has a range only if its operand is one that its rule covers.
             (_, Op::Lower(lift), &[a]) if matches!(range(value), Range::Floats(..)) => {

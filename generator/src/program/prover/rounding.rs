@@ -100,6 +100,10 @@ impl<'a> Roundings<'a> {
                 Arithmetic::SumError(..) | Arithmetic::ProductError(..) => {
                     all.recovered(path, fusing, exact(size, float_type.least_spacing()))?
                 }
+                Arithmetic::Pair(a, b) => {
+                    let [a, b] = [a, b].map(|part| all.in_order(all.known[part], order).error);
+                    Known { error: a + b, ..exact(size + a + b, float_type.least_spacing()) }
+                }
                 _ => all.rounded(path, fusing, exact(size, QUANTUM_OF_ZERO))?,
             };
             if span.is_thorough && order == 0 {
@@ -159,16 +163,16 @@ impl<'a> Roundings<'a> {
         ideal: Known,
         float_type: FloatType,
     ) -> Option<Known> {
-        let (a, b) = (self.known[a], self.known[b]);
+        let (a, b) = (self.in_order(self.known[a], ideal.order), self.known[b]);
         let doubt = b.error * reciprocal;
-        if doubt > QUARTER || a.order + b.order + ideal.order > 0 {
+        if doubt > QUARTER || b.order > 0 {
             return None;
         }
         // The error is the linear one, times the ideal b over the computed b.
         let linear = (a.error + ideal.size * b.error) * reciprocal;
         let rest = (linear * doubt).shifted(1);
         if rest != ZERO {
-            self.slips.push(self.slip(0, rest));
+            self.slips.push(self.slip(ideal.order, rest));
         }
         let value = Known { size: ideal.size + linear + rest, error: linear + rest, ..ideal };
         let slip = self.rounding(value, float_type).map(|slip| Slip { is_final: true, ..slip });

@@ -1,10 +1,15 @@
 //! The true function on a range of machine numbers, as closely as a proof of code needs it.
 
+use std::borrow::Cow;
+
+use rug::Float;
+
 use crate::arithmetic::interval::Interval;
 use crate::arithmetic::real;
 use crate::arithmetic::size::Size;
 use crate::error::{Result, fail};
 use crate::expression::Expression;
+use crate::fit::given::POLE_PRECISION;
 use crate::model::Model;
 use crate::model::problem::{Obstacle, Problem, Weight};
 use crate::options::FloatType;
@@ -123,6 +128,19 @@ impl Truth {
             Err(Obstacle::Other(error)) => Err(error),
             Err(Obstacle::Zero(_)) => unreachable!("only relative error forbids a zero"),
         }
+    }
+
+    /// The same, with cells on which this denominator is steady, unless it has a zero.
+    pub fn split_for(mut self, denominator: &[Float], center: f64) -> Option<Self> {
+        for part in &mut self.parts {
+            if let Part::Range { model, .. } = part
+                && let Cow::Owned(split) =
+                    model.split_for(denominator, center, POLE_PRECISION).ok()?
+            {
+                *model = split;
+            }
+        }
+        Some(self)
     }
 
     /// False if a sliver around a singular point had to be bridged by samples.

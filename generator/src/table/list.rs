@@ -1,13 +1,52 @@
-//! Lists in a flag's value, as people type and paste them.
+//! Lists in a flag's value or a spec's string, as people type and paste them.
 
-use anyhow::{Context, Result, bail, ensure};
+use std::collections::BTreeMap;
 
-/// One use of `--monomials`. Clap takes a type that is spelt `Vec` for many uses of a flag.
-pub type Powers = Vec<usize>;
+use crate::error::{Result, fail};
+use crate::options::Format;
 
-pub fn powers(text: &str) -> Result<Powers> {
-    let power = |item: &str| item.parse().ok().context("list whole numbers, as in 1,3,5");
+/// What is before the slash in `7/6` or `1,3/0,2`, and anything after it.
+pub fn sides(text: &str) -> (&str, Option<&str>) {
+    text.split_once('/').map_or((text, None), |(above, below)| (above, Some(below)))
+}
+
+/// One degree.
+pub fn degree(text: &str) -> Result<usize> {
+    text.trim()
+        .parse()
+        .or_else(|_| fail!(Syntax, "give a whole number, or for a rational fit two, as in 7/6"))
+}
+
+/// Whole numbers, in any order.
+pub fn powers(text: &str) -> Result<Vec<usize>> {
+    let power =
+        |item: &str| item.parse().or_else(|_| fail!(Syntax, "list whole numbers, as in 1,3,5"));
     items(text).into_iter().map(power).collect()
+}
+
+/// The names of formats.
+pub fn formats(text: &str) -> Result<Vec<Format>> {
+    items(text).into_iter().map(str::parse).collect()
+}
+
+/// Powers and their coefficients.
+pub fn fixed(text: &str) -> Result<BTreeMap<usize, String>> {
+    let mut fixed = BTreeMap::new();
+    for item in items(text) {
+        let pair = item
+            .split_once('=')
+            .and_then(|(power, value)| Some((power.trim().parse().ok()?, value)));
+        let Some((power, value)) = pair else {
+            fail!(
+                Syntax,
+                "{item:?} is not a power and its coefficient; write them as in 0=1,2=-1/2"
+            );
+        };
+        if fixed.insert(power, value.trim().to_owned()).is_some() {
+            fail!(Request, "the power {power} is fixed twice; give it one value");
+        }
+    }
+    Ok(fixed)
 }
 
 /// The two ends of an interval. Its brackets, if any, may be of any kind.
@@ -15,10 +54,11 @@ pub fn ends(text: &str) -> Result<[String; 2]> {
     let text = text.replace("..=", ",").replace("...", ",").replace("..", ",").replace(':', ",");
     match items(&text)[..] {
         [lo, hi] => Ok([lo.to_owned(), hi.to_owned()]),
-        _ => bail!("give two ends with one comma between them, as in --domain=0,0.5"),
+        _ => fail!(Syntax, "give two ends with one comma between them, as in --domain=0,0.5"),
     }
 }
 
+/// Expressions, which are still to be parsed.
 pub fn numbers(text: &str) -> Result<Vec<String>> {
     let items = items(text);
     for item in &items {
@@ -30,11 +70,13 @@ pub fn numbers(text: &str) -> Result<Vec<String>> {
             pair[0].ends_with(|c: char| c.is_alphanumeric() || ".)".contains(c))
                 && is_signed(pair[1])
         };
-        ensure!(
-            !words.windows(2).any(lacks_comma),
-            "{:?} may be one number or several; put commas between numbers, or spaces on both sides of a sign",
-            format!("{item:.60}")
-        );
+        if words.windows(2).any(lacks_comma) {
+            fail!(
+                Syntax,
+                "{:?} may be one number or several; put commas between numbers, or spaces on both sides of a sign",
+                format!("{item:.60}")
+            );
+        }
     }
     Ok(items.into_iter().map(String::from).collect())
 }
