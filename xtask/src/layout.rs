@@ -30,6 +30,7 @@ pub fn binade_step(x: f64, bits: u32) -> f64 {
 }
 
 pub fn check(table: &Table) -> Result<()> {
+    ensure!(table.format == 1, "the runtime reads no denominator, dd or exact_at; drop them");
     // Constants alone have no layout.
     if table.pieces.is_empty() {
         return Ok(());

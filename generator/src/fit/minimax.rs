@@ -167,13 +167,19 @@ impl<'a> Forecast<'a> {
     fn new(problem: Problem<'a>, degree: usize) -> Self {
         let span = problem.span();
         let greatest = |expression: &Expression| {
-            let size_at = |x: &Float| Some(expression.value(x, 4.0).min_size()).filter(|size| size.is_regular());
+            let size_at = |x: &Float| {
+                Some(expression.value(x, 4.0).min_size()).filter(|size| size.is_regular())
+            };
             let inner = [0.003, 0.21, 0.47, 0.77, 0.997].map(|at| span.near(at, 1e-4));
             let inner = inner.iter().filter_map(size_at).reduce(Size::max).unwrap_or(Size::ONE);
             // On a long piece, those points may all lie in a tail.
             let shortest = real::simplest(&span.lo, &span.hi);
             let is_peak = |size: &Size| *size > inner << 32.0;
-            [&span.lo, &span.hi, &shortest].into_iter().filter_map(size_at).filter(is_peak).fold(inner, Size::max)
+            [&span.lo, &span.hi, &shortest]
+                .into_iter()
+                .filter_map(size_at)
+                .filter(is_peak)
+                .fold(inner, Size::max)
         };
         let weight = match problem.weight {
             Weight::Given(weight) => greatest(weight),
