@@ -19,18 +19,22 @@ use crate::kernels::{erfc::Erfc, gaussian::Gaussian};
 /// ```
 pub trait Float: Copy + Sealed {}
 
-type Scalar<T> = fn(T) -> T;
-type Slices<T> = fn(Option<&[T]>, &mut [T]);
+pub(crate) type Scalar<T> = fn(T) -> T;
+pub(crate) type Slices<T> = fn(Option<&[T]>, &mut [T]);
 type Pair<T> = fn(T, T) -> T;
 type Pairs<T> = fn(&[T], &[T], &mut [T]);
 
-/// Picks the function for the type. The scalar and slice forms are generic only this far, so a
-/// dependent crate compiles a kernel only where it wants one in registers.
+/// Picks the function for the type. Most forms are generic only this far, so a dependent crate
+/// compiles a kernel only where it wants one in registers, or on demand.
 pub trait Sealed: Sized {
     #[doc(hidden)]
     fn pick_scalar(functions: (Scalar<f32>, Scalar<f64>)) -> Scalar<Self>;
     #[doc(hidden)]
     fn pick_slice(functions: (Slices<f32>, Slices<f64>)) -> Slices<Self>;
+    #[doc(hidden)]
+    fn scalar_of<K: Kernel<f32> + Kernel<f64>>() -> Scalar<Self>;
+    #[doc(hidden)]
+    fn slices_of<K: Kernel<f32> + Kernel<f64>>() -> Slices<Self>;
     #[doc(hidden)]
     fn pick_pair(functions: (Pair<f32>, Pair<f64>)) -> Pair<Self>;
     #[doc(hidden)]
@@ -54,6 +58,16 @@ macro_rules! float {
             #[inline(always)]
             fn pick_slice(functions: (Slices<f32>, Slices<f64>)) -> Slices<Self> {
                 functions.$field
+            }
+
+            #[inline(always)]
+            fn scalar_of<K: Kernel<f32> + Kernel<f64>>() -> Scalar<Self> {
+                engine::scalar::<K, Self>
+            }
+
+            #[inline(always)]
+            fn slices_of<K: Kernel<f32> + Kernel<f64>>() -> Slices<Self> {
+                engine::vectors::<K, Self>
             }
 
             #[inline(always)]
@@ -128,30 +142,55 @@ macro_rules! functions {
 macro_rules! forms {
     ($path:expr, {$(
         $(#[$doc:meta])*
-        $name:ident, $in_place:ident: $kernel:ty, reads [$($table:ident),*], f64 $double:literal, f32 $single:literal;
+        $name:ident, $in_place:ident: $kernel:ty, reads [$($table:ident),*], f64 $double:literal, f32 $single:literal $(, $on_demand:ident)?;
     )*} $($more:tt)*) => {
         mod compiled {$(
             pub(super) mod $name {
                 use crate::{engine, kernels::*};
 
+                /// If so, nothing calls the four functions below, and they are left empty.
+                const ON_DEMAND: bool = cfg!(on_demand) && !stringify!($($on_demand)?).is_empty();
+
                 #[inline(never)]
-                pub(crate) fn scalar_f32(x: f32) -> f32 {
-                    engine::scalar::<$kernel, f32>(x)
+                fn scalar_f32(x: f32) -> f32 {
+                    if const { ON_DEMAND } { x } else { engine::scalar::<$kernel, f32>(x) }
                 }
 
                 #[inline(never)]
-                pub(crate) fn scalar_f64(x: f64) -> f64 {
-                    engine::scalar::<$kernel, f64>(x)
+                fn scalar_f64(x: f64) -> f64 {
+                    if const { ON_DEMAND } { x } else { engine::scalar::<$kernel, f64>(x) }
                 }
 
                 #[inline(never)]
-                pub(crate) fn slice_f32(input: Option<&[f32]>, output: &mut [f32]) {
-                    engine::vectors::<$kernel, f32>(input, output);
+                fn slice_f32(input: Option<&[f32]>, output: &mut [f32]) {
+                    if const { !ON_DEMAND } {
+                        engine::vectors::<$kernel, f32>(input, output);
+                    }
                 }
 
                 #[inline(never)]
-                pub(crate) fn slice_f64(input: Option<&[f64]>, output: &mut [f64]) {
-                    engine::vectors::<$kernel, f64>(input, output);
+                fn slice_f64(input: Option<&[f64]>, output: &mut [f64]) {
+                    if const { !ON_DEMAND } {
+                        engine::vectors::<$kernel, f64>(input, output);
+                    }
+                }
+
+                #[inline(always)]
+                pub(crate) fn scalar<T: $crate::Float>() -> $crate::forms::Scalar<T> {
+                    if const { ON_DEMAND } {
+                        T::scalar_of::<$kernel>()
+                    } else {
+                        T::pick_scalar((scalar_f32, scalar_f64))
+                    }
+                }
+
+                #[inline(always)]
+                pub(crate) fn slices<T: $crate::Float>() -> $crate::forms::Slices<T> {
+                    if const { ON_DEMAND } {
+                        T::slices_of::<$kernel>()
+                    } else {
+                        T::pick_slice((slice_f32, slice_f64))
+                    }
                 }
             }
         )*}
@@ -170,7 +209,7 @@ macro_rules! forms {
             #[inline]
             #[must_use]
             pub fn $name<T: $crate::Float>(x: T) -> T {
-                T::pick_scalar((compiled::$name::scalar_f32, compiled::$name::scalar_f64))(x)
+                compiled::$name::scalar()(x)
             }
         )*
 
@@ -207,8 +246,7 @@ macro_rules! forms {
             #[inline]
             #[track_caller]
             pub fn $name<T: $crate::Float>(input: &[T], output: &mut [T]) {
-                use super::compiled::$name::{slice_f32, slice_f64};
-                $crate::engine::slice_by(input, output, super::$name, T::pick_slice((slice_f32, slice_f64)));
+                $crate::engine::slice_by(input, output, super::$name, super::compiled::$name::slices());
             }
 
             #[doc = concat!("Replaces each element by its [`", stringify!($name), "`](super::", stringify!($name), ").")]
@@ -220,8 +258,7 @@ macro_rules! forms {
             /// ```
             #[inline]
             pub fn $in_place<T: $crate::Float>(values: &mut [T]) {
-                use super::compiled::$name::{slice_f32, slice_f64};
-                $crate::engine::in_place_by(values, super::$name, T::pick_slice((slice_f32, slice_f64)));
+                $crate::engine::in_place_by(values, super::$name, super::compiled::$name::slices());
             }
         )*}
     };
@@ -229,7 +266,7 @@ macro_rules! forms {
 
 /// Defines a group's module `simd`, which starts with `$more`.
 macro_rules! with_simd {
-    ({$($(#[$doc:meta])* $name:ident, $in_place:ident: $kernel:ty, reads $tables:tt, f64 $double:literal, f32 $single:literal;)*} $($more:tt)*) => {
+    ({$($(#[$doc:meta])* $name:ident, $in_place:ident: $kernel:ty, reads $tables:tt, f64 $double:literal, f32 $single:literal $(, $on_demand:ident)?;)*} $($more:tt)*) => {
         /// The same functions in registers, for code that is already vectorised.
         ///
         /// Each lane has the same bits as the scalar function gives.

@@ -4,6 +4,9 @@
 // A line has a function's two names, its first kernel, the specs that its kernels read, and the error
 // in ULP that it stays under. The spec for its usual arguments comes first. Adopting a design
 // rewrites the errors, so keep each entry on one line.
+//
+// With `on_demand`, a release build compiles the function only in a crate that calls it. Each
+// function without it adds about a second to every dependent's first build.
 
 functions! {
     erfc_runtime with_simd {
@@ -44,7 +47,7 @@ functions! {
         /// ```
         /// assert!((erfc_runtime::ln_erfc(30.0_f64) + 903.9741171106439).abs() < 1e-12);
         /// ```
-        ln_erfc, ln_erfc_in_place: logarithms::LnErfc, reads [ln_erfc, erfc_tail, log2], f64 1, f32 1;
+        ln_erfc, ln_erfc_in_place: logarithms::LnErfc, reads [ln_erfc, erfc_tail, log2], f64 1, f32 1, on_demand;
 
         /// The inverse of [`erf`](fn@erf), on [−1, 1].
         ///
@@ -54,7 +57,7 @@ functions! {
         /// ```
         /// assert!((erfc_runtime::erf_inv(0.5_f64) - 0.4769362762044699).abs() < 1e-15);
         /// ```
-        erf_inv, erf_inv_in_place: inverse::ErfInv, reads [inverse, inverse_tail, log2], f64 1, f32 1;
+        erf_inv, erf_inv_in_place: inverse::ErfInv, reads [inverse, inverse_tail, log2], f64 1, f32 1, on_demand;
 
         /// The inverse of [`erfc`](fn@erfc), on [0, 2].
         ///
@@ -63,7 +66,7 @@ functions! {
         /// ```
         /// assert!((erfc_runtime::erfc_inv(2.088487583762545e-45_f64) - 10.0).abs() < 1e-14);
         /// ```
-        erfc_inv, erfc_inv_in_place: inverse::ErfcInv, reads [inverse, inverse_tail, log2], f64 1, f32 1;
+        erfc_inv, erfc_inv_in_place: inverse::ErfcInv, reads [inverse, inverse_tail, log2], f64 1, f32 1, on_demand;
 
         /// The standard normal distribution function Φ(x), the probability of a value below x.
         ///
@@ -92,7 +95,7 @@ functions! {
         /// ```
         /// assert!((erfc_runtime::normal_ln_cdf(-40.0_f64) + 804.6084420137538).abs() < 1e-12);
         /// ```
-        normal_ln_cdf, normal_ln_cdf_in_place: logarithms::NormalLnCdf, reads [ln_normal, normal_tail, exp, log2], f64 1, f32 1;
+        normal_ln_cdf, normal_ln_cdf_in_place: logarithms::NormalLnCdf, reads [ln_normal, normal_tail, exp, log2], f64 1, f32 1, on_demand;
 
         /// The inverse of [`normal_cdf`], on [0, 1].
         ///
@@ -101,7 +104,7 @@ functions! {
         /// ```
         /// assert!((erfc_runtime::normal_quantile(0.975_f64) - 1.959963984540054).abs() < 1e-15);
         /// ```
-        normal_quantile, normal_quantile_in_place: inverse::NormalQuantile, reads [inverse, inverse_tail, log2], f64 1, f32 1;
+        normal_quantile, normal_quantile_in_place: inverse::NormalQuantile, reads [inverse, inverse_tail, log2], f64 1, f32 1, on_demand;
 
         /// ln(1 − Φ(x)), also where 1 − Φ(x) underflows or rounds to one.
         ///
@@ -111,7 +114,7 @@ functions! {
         /// ```
         /// assert!((erfc_runtime::normal_ln_sf(40.0_f64) + 804.6084420137538).abs() < 1e-12);
         /// ```
-        normal_ln_sf, normal_ln_sf_in_place: mirror::Mirror<logarithms::NormalLnCdf>, reads [ln_normal, normal_tail, exp, log2], f64 1, f32 1;
+        normal_ln_sf, normal_ln_sf_in_place: mirror::Mirror<logarithms::NormalLnCdf>, reads [ln_normal, normal_tail, exp, log2], f64 1, f32 1, on_demand;
 
         /// The standard normal density φ(x) = exp(−x²/2)/√(2π), without rounding x².
         ///
@@ -121,7 +124,7 @@ functions! {
         /// ```
         /// assert!((erfc_runtime::normal_pdf(1.0_f64) - 0.24197072451914334).abs() < 1e-16);
         /// ```
-        normal_pdf, normal_pdf_in_place: density::NormalPdf, reads [density, normal_tail, exp], f64 1, f32 1;
+        normal_pdf, normal_pdf_in_place: density::NormalPdf, reads [density, normal_tail, exp], f64 1, f32 1, on_demand;
 
         /// The standard normal hazard φ(x)/(1 − Φ(x)), which is also the inverse Mills ratio.
         ///
@@ -131,7 +134,7 @@ functions! {
         /// ```
         /// assert!((erfc_runtime::normal_hazard(100.0_f64) - 100.00999800099926).abs() < 1e-13);
         /// ```
-        normal_hazard, normal_hazard_in_place: hazard::Hazard, reads [hazard, normal_tail, exp], f64 1, f32 1;
+        normal_hazard, normal_hazard_in_place: hazard::Hazard, reads [hazard, normal_tail, exp], f64 1, f32 1, on_demand;
 
         /// The inverse of [`normal_ln_cdf`]: Φ⁻¹(exp(x)), for every x ≤ 0.
         ///
@@ -141,7 +144,7 @@ functions! {
         /// ```
         /// assert!((erfc_runtime::normal_quantile_from_ln(-804.6084420137538_f64) + 40.0).abs() < 1e-13);
         /// ```
-        normal_quantile_from_ln, normal_quantile_from_ln_in_place: quantile_from_ln::QuantileFromLn, reads [quantile_from_ln, quantile_near_one, log2, root], f64 1, f32 1;
+        normal_quantile_from_ln, normal_quantile_from_ln_in_place: quantile_from_ln::QuantileFromLn, reads [quantile_from_ln, quantile_near_one, log2, root], f64 1, f32 1, on_demand;
 
         /// The exact GELU activation, x · Φ(x).
         ///
@@ -151,7 +154,7 @@ functions! {
         /// ```
         /// assert!((erfc_runtime::gelu(1.0_f32) - 0.8413447).abs() < 1e-6);
         /// ```
-        gelu, gelu_in_place: gelu::Gelu, reads [gelu, normal_tail, exp], f64 1, f32 1;
+        gelu, gelu_in_place: gelu::Gelu, reads [gelu, normal_tail, exp], f64 1, f32 1, on_demand;
 
         /// The derivative of [`gelu`](fn@gelu), Φ(x) + x · φ(x).
         ///
@@ -161,7 +164,7 @@ functions! {
         /// ```
         /// assert!((erfc_runtime::gelu_derivative(1.0_f32) - 1.0833155).abs() < 1e-6);
         /// ```
-        gelu_derivative, gelu_derivative_in_place: gelu::Derivative, reads [gelu_derivative, normal_tail, exp], f64 1, f32 1;
+        gelu_derivative, gelu_derivative_in_place: gelu::Derivative, reads [gelu_derivative, normal_tail, exp], f64 1, f32 1, on_demand;
     }
 
     /// erfc from small tables, for where memory or cache counts for more than speed.
@@ -193,7 +196,7 @@ functions! {
         /// ```
         /// assert_eq!(erfc_runtime::correct::erfc(10.0_f64), 2.088487583762545e-45);
         /// ```
-        erfc, erfc_in_place: correct::Erfc, reads [correct_body, correct_tail, exp, correct_slow], f64 0.501, f32 0.501;
+        erfc, erfc_in_place: correct::Erfc, reads [correct_body, correct_tail, exp, correct_slow], f64 0.501, f32 0.501, on_demand;
 
         /// The error function, rounded to nearest.
         ///
@@ -202,6 +205,6 @@ functions! {
         /// ```
         /// assert_eq!(erfc_runtime::correct::erf(0.5_f64), 0.5204998778130465);
         /// ```
-        erf, erf_in_place: correct::Erf, reads [correct_body, correct_slow], f64 0.501, f32 0.501;
+        erf, erf_in_place: correct::Erf, reads [correct_body, correct_slow], f64 0.501, f32 0.501, on_demand;
     }
 }

@@ -37,11 +37,13 @@ fn scalar_f32(a: f32, b: f32) -> f32 {
     scalar_f64(a.into(), b.into()) as f32
 }
 
-#[inline(never)]
+#[cfg_attr(on_demand, inline)]
+#[cfg_attr(not(on_demand), inline(never))]
 fn slice_f64(a: &[f64], b: &[f64], output: &mut [f64]) {
     pairs::slice::<LnInterval>(a, b, output, scalar_f64);
 }
 
+#[inline]
 fn slice_f32(a: &[f32], b: &[f32], output: &mut [f32]) {
     pairs::widened(a, b, output, slice_f64);
 }

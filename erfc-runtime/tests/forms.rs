@@ -75,7 +75,7 @@ macro_rules! without_simd {
 macro_rules! functions {
     ($($(#[$about:meta])* $module:ident $simd:ident {$(
         $(#[$doc:meta])*
-        $name:ident, $in_place:ident: $kernel:ty, reads $tables:tt, f64 $double:literal, f32 $single:literal;
+        $name:ident, $in_place:ident: $kernel:ty, reads $tables:tt, f64 $double:literal, f32 $single:literal $(, $on_demand:ident)?;
     )*})*) => {
         mod all_forms_give_the_same_bits {$(
             mod $module {$(

@@ -53,6 +53,7 @@ pub(crate) fn slice<B: Binary>(
 }
 
 /// The same for `f32`, by way of the `f64` function `slice`.
+#[inline(never)]
 pub(crate) fn widened(
     a: &[f32],
     b: &[f32],

@@ -24,6 +24,19 @@ const NARROW: f32 = 1.0 / 16.0;
 /// Q(b) is under 2⁻⁶⁹ of Q(|a|) from this b² − a² on.
 const NEGLIGIBLE: f32 = 96.0;
 
+/// The coefficient of (ch)²ⁱ · h²ʲ in the series of [`narrow`], less its first term:
+/// (−½)ʲ/((2i)! · j! · (2i + 2j + 1)).
+const MEAN: [[f64; 5]; 5] = {
+    let (mut table, mut at) = ([[0.0; 5]; 5], 1);
+    while at < 25 {
+        let (i, j) = (at / 5, at % 5);
+        let factorials = [1.0, 2.0, 24.0, 720.0, 40320.0][i] * [1.0, -2.0, 8.0, -48.0, 384.0][j];
+        table[i][j] = 1.0 / (factorials * (2 * i + 2 * j + 1) as f64);
+        at += 1;
+    }
+    table
+};
+
 /// The first step's result: the mirrored ends, and Q at their magnitudes as [`upper_tail`] gives it.
 pub(crate) struct Tails<V> {
     ends: [V; 2],
@@ -122,20 +135,22 @@ fn upper_tail<V: Lanes<Real = f64>>(x: V, g: V) -> Sum<V> {
 
 /// W without the density at the middle c, and the logarithm of what that leaves out.
 ///
-/// Over the half width h, the density's mean is φ(c) · Σ Heₖ(c)·hᵏ/(k + 1)! for even k, where Heₖ is
-/// Hermite's polynomial. The terms after k = 8 are under 2⁻⁵⁴.
+/// Over the half width h, the density's mean is φ(c) times the mean of exp(−cs − s²/2) for |s| ≤ h.
+/// That is a series in ch and h, whose terms above degree 8 are under 2⁻⁵⁴.
 #[inline(always)]
 fn narrow<V: Lanes<Real = f64>>(lo: V, hi: V, half: V) -> (Sum<V>, V) {
     // Smaller numbers add nothing, and their powers would underflow.
     let tiny = lo.power_of_two(-64);
     let h = half.at_least(tiny);
-    let (ch, hh) = (((lo + h) * h).at_least(tiny), h * h);
-    let (mut even, mut odd, mut sum, mut factorial) = (lo.number(1.0), ch, lo.number(0.0), 1.0);
-    for k in [2.0, 4.0, 6.0, 8.0] {
-        even = ch.mul_add(odd, hh * lo.splat(1.0 - k) * even);
-        odd = ch.mul_add(even, hh * lo.splat(-k) * odd);
-        factorial *= k * (k + 1.0);
-        sum = even.mul_add(lo.splat(1.0 / factorial), sum);
+    let ch = ((lo + h) * h).at_least(tiny);
+    let (u, v) = (ch * ch, h * h);
+    let mut sum = lo.number(0.0);
+    for (power, row) in MEAN.iter().enumerate().rev() {
+        let mut column = lo.splat(row[4 - power]);
+        for &coefficient in row[..4 - power].iter().rev() {
+            column = column.mul_add(v, lo.splat(coefficient));
+        }
+        sum = if power == 4 { column } else { sum.mul_add(u, column) };
     }
     let lift = lo.power_of_two(LIFT);
     let width = hi * lift - lo * lift;

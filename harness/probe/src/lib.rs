@@ -33,7 +33,7 @@ pub fn each<T: Copy>(input: &[T], output: &mut [T], function: impl Fn(T) -> T) {
 macro_rules! functions {
     ($($(#[$about:meta])* $module:ident $simd:ident {$(
         $(#[$doc:meta])*
-        $name:ident, $in_place:ident: $kernel:ty, reads [$($table:ident),*], f64 $double:literal, f32 $single:literal;
+        $name:ident, $in_place:ident: $kernel:ty, reads [$($table:ident),*], f64 $double:literal, f32 $single:literal $(, $on_demand:ident)?;
     )*})*) => {
         /// Every function of one argument.
         pub fn functions<T: Float>() -> Vec<Forms<T>> {
