@@ -40,7 +40,12 @@ pub(super) trait Driver<T: Real>: Kernel<T> + Sized {
                 return Self::one_by_one(isa, &mut span.part(done..span.len()));
             }
             let link = const {
-                &Link { sweep: Self::sweep, survey: Self::survey, rest: Self::Rest::whole }
+                &Link {
+                    sweep: Self::sweep,
+                    survey: Self::survey,
+                    rest: Self::Rest::whole,
+                    is_rest_last: <Self::Rest as Kernel<T>>::Rest::IS_END,
+                }
             };
             link.resume(isa, span, done);
         }

@@ -19,6 +19,8 @@ pub(super) struct Link<T, S> {
     pub(super) sweep: fn(S, &mut Span<T>, Option<&mut [u64]>) -> usize,
     pub(super) survey: fn(S, &[T], &mut [u64]),
     pub(super) rest: fn(S, &mut Span<T>),
+    /// Whether the rest is one kernel. A longer one might pass on to a slow kernel what it does not cover.
+    pub(super) is_rest_last: bool,
 }
 
 impl<T: Real, S: Isa> Link<T, S> {
@@ -82,7 +84,7 @@ impl<T: Real, S: Isa> Link<T, S> {
         let count = strays.count();
         if count == length {
             rest(round);
-        } else if Self::are_few(length - count, length) {
+        } else if self.is_rest_last && Self::are_few(length - count, length) {
             pick_out(isa, &strays.complement(), round, &|pile, all| {
                 rest(all);
                 own(pile);

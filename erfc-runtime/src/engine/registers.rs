@@ -53,7 +53,7 @@ fn simd_on<K: Kernel<W::Element>, S: Simd, W: SimdFloat<S, Element: Real>, I: Is
 #[inline(always)]
 pub(super) fn chain<K: Kernel<T>, T: Real, I: Isa>(x: Vector<T, I>) -> Vector<T, I> {
     let y = one::<K, T, I>(x);
-    rest::<K::Rest, T, I>(x, y, !settled::<K, _>(x, y))
+    rest::<K::Rest, T, I>(x, y, !settled::<K, _>(x, y), K::MAY_DECLINE)
 }
 
 /// The kernel `K` alone. Outside a release profile the caller may be unoptimised, and a frame of
@@ -73,6 +73,7 @@ fn rest<K: Kernel<T>, T: Real, I: Isa>(
     x: Vector<T, I>,
     mut y: Vector<T, I>,
     open: <Vector<T, I> as Lanes>::Mask,
+    follows_declining: bool,
 ) -> Vector<T, I> {
     if const { K::IS_END } {
         return Vector::select(open, K::finish(x, &K::prepare(x)), y);
@@ -83,9 +84,14 @@ fn rest<K: Kernel<T>, T: Real, I: Isa>(
     seldom();
     let mut own = open & K::covers(x);
     if own.any_true() {
-        let result = one::<K, T, I>(x);
+        // A kernel that takes declined arguments may be slow for each lane that is not NaN.
+        let result = one::<K, T, I>(if follows_declining {
+            Vector::select(own, x, x.number(f32::NAN))
+        } else {
+            x
+        });
         own &= settled::<K, _>(x, result);
         y = Vector::select(own, result, y);
     }
-    rest::<K::Rest, T, I>(x, y, open & !own)
+    rest::<K::Rest, T, I>(x, y, open & !own, K::MAY_DECLINE)
 }
