@@ -53,6 +53,28 @@ fn check<T: Real>(
     });
 }
 
+#[test]
+fn both_forms_of_an_interval_give_the_same_bits() {
+    fn check<T: Real + erfc_runtime::Float>() {
+        let ends = arguments::<T>();
+        at_each_level(|level| {
+            for length in (0..40).chain([127, 129, 257, 4000]) {
+                let (a, b) = (ends[..length].to_vec(), ends[7..][..length].to_vec());
+                let mut output = a.clone();
+                erfc_runtime::slice::normal_ln_interval(&a, &b, &mut output);
+                let scalars =
+                    a.iter().zip(&b).map(|(&a, &b)| erfc_runtime::normal_ln_interval(a, b));
+                assert!(
+                    patterns(&output) == patterns(&Vec::from_iter(scalars)),
+                    "{length} at {level:?}"
+                );
+            }
+        });
+    }
+    check::<f32>();
+    check::<f64>();
+}
+
 macro_rules! with_simd {
     ($module:ident, $name:ident, $float:ident, $vector:ident) => {{
         #[inline(always)]

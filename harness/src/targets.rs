@@ -7,6 +7,7 @@ use erfc_probe::request::{self, Form};
 use rayon::prelude::*;
 use xshell::{Shell, cmd};
 
+use crate::accuracy::interval;
 use crate::accuracy::reference::references;
 use crate::accuracy::search::Findings;
 use crate::accuracy::{hard, inputs};
@@ -86,6 +87,8 @@ pub fn run(options: &Options) -> Result<()> {
     let probes =
         TARGETS.par_iter().map(|target| build(target, options)).collect::<Result<Vec<_>>>()?;
     let (single, double) = (check::<f32>(&probes, options)?, check::<f64>(&probes, options)?);
+    check_intervals::<f32>(&probes)?;
+    check_intervals::<f64>(&probes)?;
     let mut table =
         crate::table(&["target", "sampled worst ULP, f32", "f64", "same bits as this processor"]);
     for ((target, single), double) in TARGETS.iter().zip(single).zip(double) {
@@ -133,7 +136,7 @@ fn build(target: &'static Target, options: &Options) -> Result<Probe> {
 
 fn build_bare_metal(options: &Options) -> Result<()> {
     let (shell, targets) = (shell()?, BARE_METAL.map(|triple| format!("--target={triple}")));
-    cmd!(shell, "cargo build --quiet --release --package erfc-runtime --no-default-features -Zbuild-std=core {targets...} --target-dir target/probe/bare-metal")
+    cmd!(shell, "cargo build --quiet --release --package erfc-runtime --no-default-features --features precompile -Zbuild-std=core {targets...} --target-dir target/probe/bare-metal")
         .env("RUSTC", &options.rustc)
         .env("RUSTC_BOOTSTRAP", "1")
         .quiet()
@@ -163,7 +166,26 @@ impl Probe {
     }
 }
 
-/// The worst error over all functions, for each probe.
+fn check_intervals<T: Real>(probes: &[Probe]) -> Result<()> {
+    let [a, b] = interval::random::<T>(5000, 0);
+    let truths = Vec::from_iter(a.iter().zip(&b).map(|(&a, &b)| interval::reference(a, b)));
+    let (here, ends) = (interval::evaluate(&a, &b), [a, b].concat());
+    for probe in probes {
+        let place = format!("{} {} on {}", T::NAME, interval::NAME, probe.0.name);
+        let results = probe.ask(0, Form::Interval, &ends)?.1;
+        let (scalars, slice) = results.split_at(here.len());
+        ensure!(same(scalars, slice), "{place}: Slice differs from Scalar");
+        ensure!(
+            !probe.0.has_fma || same(slice, &here),
+            "{place}: the bits differ from this processor's"
+        );
+        let error = truths.iter().zip(slice).map(|(truth, &y)| truth.error(y)).fold(0.0, f64::max);
+        ensure!(error < interval::max_ulp::<T>(), "{place}: {error} ULP");
+    }
+    Ok(())
+}
+
+/// The worst error over all functions of one argument, for each probe.
 fn check<T: Real>(probes: &[Probe], options: &Options) -> Result<Vec<f64>> {
     let check_function = |(number, function): (usize, &Function<T>)| {
         let hard = hard::arguments(function).iter().map(|&x| T::nearest(x)).collect();

@@ -4,8 +4,8 @@
 
 use std::arch::asm;
 
-use erfc_harness::accuracy::inputs;
 use erfc_harness::accuracy::reference::Reference;
+use erfc_harness::accuracy::{inputs, interval};
 use erfc_harness::float::{Real, same};
 use erfc_harness::function::Function;
 use erfc_harness::{hold_vector_width, vector_widths};
@@ -22,10 +22,31 @@ fn flushed<T: Real>(form: fn(&[T], &mut [T]), arguments: &[T]) -> Vec<T> {
     results
 }
 
+/// The least normal number itself may have been rounded up to.
+fn is_normal<T: Real>(x: T) -> bool {
+    x.wide().is_finite() && T::nearest(x.wide().abs()).rank() > 1 << (T::DIGITS - 1)
+}
+
+fn check_intervals<T: Real>(width: u32) {
+    let [a, b] = interval::random::<T>(200_000, 3);
+    let form = |ends: &[T], output: &mut [T]| {
+        let (a, b) = ends.split_at(ends.len() / 2);
+        erfc_runtime::slice::normal_ln_interval(a, b, &mut output[..a.len()]);
+    };
+    let results = flushed(form, &[&a[..], &b].concat());
+    for (at, usual) in interval::evaluate(&a, &b).into_iter().enumerate() {
+        let counts = [a[at], b[at], usual].into_iter().all(is_normal);
+        assert!(
+            !counts || usual.rank() == results[at].rank(),
+            "{:?} to {:?} with {width} bits",
+            a[at],
+            b[at]
+        );
+    }
+}
+
 fn check<T: Real>(width: u32) {
-    // The least normal number itself may have been rounded up to.
-    let is_normal =
-        |x: T| x.wide().is_finite() && T::nearest(x.wide().abs()).rank() > 1 << (T::DIGITS - 1);
+    check_intervals::<T>(width);
     for function in Function::<T>::all() {
         let forms = function.forms;
         let mut arguments =

@@ -12,6 +12,9 @@ pub enum Form {
     Scalar,
     Slice,
     InPlace,
+    /// `normal_ln_interval`, whatever the function, from the first half of the arguments to the second.
+    /// The scalar form gives the first half of the results, and the slice form the second.
+    Interval,
     /// The `libm` crate's erfc, whatever the function. Needs the feature `peers`.
     Libm,
 }
@@ -43,11 +46,21 @@ pub fn answer(request: &[u8], now: impl Fn() -> f64) -> Vec<u8> {
 
 fn ours<T: Float + Pod>(request: &[u8], now: impl Fn() -> f64) -> Vec<u8> {
     let forms = functions::<T>()[usize::from(request[0])];
-    match [Form::Scalar, Form::Slice, Form::InPlace][usize::from(request[2])] {
+    match [Form::Scalar, Form::Slice, Form::InPlace, Form::Interval][usize::from(request[2])] {
         Form::Scalar => timed(request, now, forms.scalar),
         Form::Slice => timed(request, now, forms.slice),
+        Form::Interval => timed(request, now, intervals::<T>),
         _ => timed(request, now, |_, values| (forms.in_place)(values)),
     }
+}
+
+fn intervals<T: Float>(ends: &[T], output: &mut [T]) {
+    let ((a, b), (scalars, slice)) =
+        (ends.split_at(ends.len() / 2), output.split_at_mut(ends.len() / 2));
+    for ((y, &a), &b) in scalars.iter_mut().zip(a).zip(b) {
+        *y = erfc_runtime::normal_ln_interval(a, b);
+    }
+    erfc_runtime::slice::normal_ln_interval(a, b, slice);
 }
 
 fn timed<T: Pod>(request: &[u8], now: impl Fn() -> f64, run: impl Fn(&[T], &mut [T])) -> Vec<u8> {
