@@ -240,8 +240,8 @@ macro_rules! forms {
             ///
             /// ```
             /// let mut output = [0.0; 2];
-            #[doc = concat!($path, "::slice::", stringify!($name), "(&[0.25, 0.5], &mut output);")]
-            #[doc = concat!("assert_eq!(output[1], ", $path, "::", stringify!($name), "(0.5));")]
+            #[doc = concat!($path, "::slice::", stringify!($name), "(&[0.0, 0.5], &mut output);")]
+            #[doc = concat!("assert_eq!(output[0], ", $path, "::", stringify!($name), "(0.0));")]
             /// ```
             #[inline]
             #[track_caller]
@@ -252,9 +252,9 @@ macro_rules! forms {
             #[doc = concat!("Replaces each element by its [`", stringify!($name), "`](super::", stringify!($name), ").")]
             ///
             /// ```
-            /// let mut values = [0.25_f32, 0.5];
+            /// let mut values = [0.0_f32, 0.5];
             #[doc = concat!($path, "::slice::", stringify!($in_place), "(&mut values);")]
-            #[doc = concat!("assert_eq!(values[1], ", $path, "::", stringify!($name), "(0.5));")]
+            #[doc = concat!("assert_eq!(values[0], ", $path, "::", stringify!($name), "(0.0));")]
             /// ```
             #[inline]
             pub fn $in_place<T: $crate::Float>(values: &mut [T]) {
