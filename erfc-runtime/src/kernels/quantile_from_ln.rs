@@ -1,5 +1,6 @@
 //! Φ⁻¹(exp(l)), which never forms a probability that would underflow or round to one.
 
+use super::extremes::negligible;
 use super::log::log2;
 use crate::engine::{Kernel, Lanes, Place, Sum, Undefined};
 use crate::tables::{self, Tables};
@@ -9,7 +10,8 @@ pub(crate) type QuantileFromLn = tables::QuantileFromLn<NearZero>;
 /// A factor 2^NORMALISE makes even the least |l| a normal number.
 const NORMALISE: i32 = 64;
 
-/// A fine table of the function at −log₂ |l|.
+/// A fine table at −log₂ q, for the upper tail q = 1 − exp(l). ln q = ln |l| + l/2 + l²/24, which for
+/// |l| < 2⁻¹² leaves out under 2⁻⁵⁹.
 pub(crate) struct NearZero;
 
 impl<T: Tables> Kernel<T> for NearZero {
@@ -25,8 +27,11 @@ impl<T: Tables> Kernel<T> for NearZero {
     fn prepare<V: Lanes<Real = T>>(l: V) -> Self::Stage<V> {
         let log = log2(l * -l.power_of_two(NORMALISE));
         let bits = Sum::difference(l.number(NORMALISE as f32) - log.head, log.tail);
+        // A smaller l adds nothing, and its square would underflow.
+        let (l, ln_2) = (l.at_most(-negligible(l)), l.splat(T::LN_2));
+        let slope = l.mul_add(l.nearest(-1.0 / 24.0) / ln_2, l.number(-0.5) / ln_2);
         let mut place = Place::of(bits.head);
-        place.offset = place.offset + bits.tail;
+        place.offset = place.offset + slope.mul_add(l, bits.tail);
         place
     }
 
