@@ -29,6 +29,8 @@ pub struct Body {
     result: String,
     /// The second result, of code that returns a pair.
     low: Option<String>,
+    /// A bare power of x does not.
+    reads_table: bool,
     /// The functions that it calls, which the template defines.
     helpers: BTreeSet<&'static str>,
 }
@@ -73,7 +75,9 @@ pub fn body(program: &Program, dialect: Dialect, identifier: &str) -> Body {
         Some([high, low]) => (text(high), Some(text(low))),
         _ => (text(&program.result()), None),
     };
-    Body { statements, result, low, helpers: printer.helpers }
+    let mut steps = program.steps.iter().zip(needed);
+    let reads_table = steps.any(|(step, is_needed)| is_needed && matches!(step.kind, Kind::Row(_)));
+    Body { statements, result, low, reads_table, helpers: printer.helpers }
 }
 
 struct Printer<'a> {

@@ -167,3 +167,40 @@ fn code_that_cannot_be_proved_is_refused_but_its_table_is_not() {
     assert_eq!(Table::from_json(&table.to_json()).unwrap(), table);
     assert_eq!(table.render("{{ pieces[0].coefficients[3] }}").unwrap(), "27.0");
 }
+
+#[test]
+fn a_coefficient_of_one_is_never_a_factor() {
+    let (tables, compiled) = fit_all(&[
+        ("sin(x)", "0,1", "monomials = [3, 5]; fix = '1=1'"),
+        ("exp(x)", "0,1/8", "degree = 1; fix = '1=1'"),
+        ("tanh(x)", "0,1", "monomials = '1/0,2'; fix = '1=1'"),
+        ("x^2", "0,1", "degree = 2"),
+        ("x", "0,1", "degree = 1"),
+    ]);
+    let oracles: [Oracle; 5] = [Float::sin, Float::exp, Float::tanh, Float::square, |x| x];
+    for (index, (table, oracle)) in tables.into_iter().zip(oracles).enumerate() {
+        let one = table.pieces[0].coefficients.iter().position(|&c| c == 1.0).unwrap();
+        let code = table.render(RUST_TEMPLATE).unwrap();
+        assert!(!code.contains(&format!("row[{}]", 2 + one)), "{code}");
+        let case = Case::new(table, oracle);
+        case.judge(&compiled.function(index), &case.arguments(&mut Rng::with_seed(9), 200));
+    }
+}
+
+/// Each quotient is its function, so its roundings are all the error that there is.
+#[test]
+fn the_rounding_of_a_division_is_counted() {
+    let (tables, compiled) = fit_all(&[
+        ("3/x", "1,2", "monomials = '0/1'"),
+        ("x/(1+x)", "-0.5,0.25", "degree = '1/1'; type = 'f32'"),
+        ("x/(1+x^2)", "-1,1", "degree = '1/2'"),
+    ]);
+    let oracles: [Oracle; 3] =
+        [|x| 3 / x, |x| x.clone() / (x + 1), |x| x.clone() / (x.square() + 1)];
+    for (index, (table, oracle)) in tables.into_iter().zip(oracles).enumerate() {
+        let case = Case::new(table, oracle);
+        let arguments = case.arguments(&mut Rng::with_seed(10), 2000);
+        let seen = case.judge(&compiled.function(index), &arguments);
+        assert!(case.table.worst_code_error() < 2.0 * seen.error, "{case}");
+    }
+}
