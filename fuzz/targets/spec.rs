@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     };
     // A cheap function, and no search, keep the time in the reader and the checks.
     spec.target_error = None;
-    spec.expression = spec.expression.map(|_| "1 + x^3".to_owned());
+    spec.expression = spec.expression.map(|_| "1 + x^3/3".to_owned());
     if let Ok(table) = spec.fit() {
         assert_eq!(Table::from_json(&table.to_json()).unwrap(), table);
     }

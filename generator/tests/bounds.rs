@@ -169,6 +169,6 @@ fn error_curves_agree_with_mpfr() {
 #[test]
 fn random_functions_are_refused_or_bounded() {
     let mut random = fastrand::Rng::with_seed(13);
-    let proved = (0..300).filter(|_| random_fit::check(&[(); 7].map(|()| random.u8(..)))).count();
+    let proved = (0..300).filter(|_| random_fit::check(&[(); 8].map(|()| random.u8(..)))).count();
     assert!(proved > 150, "{proved}");
 }

@@ -1,12 +1,12 @@
 //! Fits a function that is made from any bytes, and checks the claims with MPFR alone.
 
-use erfc_generator::{Measure, Spec};
+use erfc_generator::{Format, Measure, Spec};
 use rug::{Float, ops::Pow};
 
 type Unary = fn(Float) -> Float;
 type Binary = fn(Float, Float) -> Float;
 
-const UNARY: [(&str, Unary); 16] = [
+const UNARY: [(&str, Unary); 18] = [
     ("-", |x| -x),
     ("abs", Float::abs),
     ("exp", Float::exp),
@@ -23,13 +23,19 @@ const UNARY: [(&str, Unary); 16] = [
     ("cosh", Float::cosh),
     ("tanh", Float::tanh),
     ("erf", Float::erf),
+    ("j1", Float::j1),
+    ("ln_erfc", |x| (-x.erf()).ln_1p()),
 ];
-const BINARY: [(&str, Binary); 5] = [
-    ("+", |a, b| a + b),
-    ("-", |a, b| a - b),
-    ("*", |a, b| a * b),
-    ("/", |a, b| a / b),
-    ("^", |a, b| a.pow(b)),
+/// With `A` and `B` for the operands.
+const BINARY: [(&str, Binary); 8] = [
+    ("A+B", |a, b| a + b),
+    ("A-B", |a, b| a - b),
+    ("A*B", |a, b| a * b),
+    ("A/B", |a, b| a / b),
+    ("A^B", |a, b| a.pow(b)),
+    ("max(A,B)", |a, b| a.max(&b)),
+    ("min(A,B)", |a, b| a.min(&b)),
+    ("if(A<B,1,2)", |a, b| Float::with_val(a.prec(), if a < b { 1 } else { 2 })),
 ];
 const NUMBERS: [&str; 6] = ["1", "2", "3", "0.5", "0.3", "1e-20"];
 
@@ -50,7 +56,10 @@ fn read(bytes: &mut std::slice::Iter<u8>, x: &Float) -> (String, Option<Float>) 
         (_, choice) => {
             let (symbol, operation) = BINARY[choice % BINARY.len()];
             let ((left, a), (right, b)) = (read(bytes, x), read(bytes, x));
-            (format!("({left}{symbol}{right})"), a.zip(b).map(|(a, b)| operation(a, b)))
+            (
+                format!("({})", symbol.replace('A', &left).replace('B', &right)),
+                a.zip(b).map(|(a, b)| operation(a, b)),
+            )
         }
     };
     (text, value.filter(|y| y.is_nan() || *y.as_abs() < 1e300))
@@ -58,13 +67,22 @@ fn read(bytes: &mut std::slice::Iter<u8>, x: &Float) -> (String, Option<Float>) 
 
 /// Returns whether there was a proved bound to check. Only the first 32 bytes count.
 pub fn check(bytes: &[u8]) -> bool {
-    let Some((&choice, bytes)) = bytes[..bytes.len().min(32)].split_first() else { return false };
+    let Some((&[choice, shape], bytes)) = bytes[..bytes.len().min(32)].split_first_chunk() else {
+        return false;
+    };
+    let asks = |kind: u8| shape >> (2 * kind) & 3 == 3;
     let (text, _) = read(&mut bytes.iter(), &Float::new(53));
     let measure = [Measure::Absolute, Measure::Relative][usize::from(choice % 2)];
     let spec = Spec {
         expression: Some(text.clone()),
         domain: Some([["0", "-0.75", "0.625"][usize::from(choice % 3)].into(), "1".into()]),
         degree: Some(usize::from(choice % 5)),
+        denominator_degree: asks(0).then_some(usize::from(choice % 4)),
+        fix: asks(1).then(|| (usize::from(choice % 3), "1".to_owned())).into_iter().collect(),
+        exact_at: Vec::from_iter(asks(2).then(|| "ends".to_owned())),
+        formats: Vec::from_iter(
+            asks(3).then_some([Format::Dd, Format::F16, Format::Q(9)][usize::from(choice / 5 % 3)]),
+        ),
         error: Some(measure),
         ..Spec::default()
     };
@@ -75,7 +93,15 @@ pub fn check(bytes: &[u8]) -> bool {
         let [rough, fine] = [400, 800].map(|precision| {
             let x = Float::with_val(precision, piece.lo + (piece.hi - piece.lo) * share);
             let z = x.clone() - piece.center;
-            let p = piece.coefficients.iter().rev().fold(Float::new(precision), |p, c| p * &z + c);
+            let horner =
+                |list: &Vec<f64>| list.iter().rev().fold(Float::new(precision), |p, c| p * &z + c);
+            let with_lows = |list, lows: &Option<_>| {
+                lows.iter().map(horner).fold(horner(list), |sum, low| sum + low)
+            };
+            let mut p = with_lows(&piece.coefficients, &piece.coefficients_low);
+            if let Some(denominator) = &piece.denominator {
+                p /= with_lows(denominator, &piece.denominator_low);
+            }
             let f = read(&mut bytes.iter(), &x).1?;
             assert!(!f.is_nan(), "{text} is undefined at {x}");
             Some(if measure == Measure::Relative { (p - &f) / f } else { p - f }.to_f64().abs())
