@@ -214,7 +214,7 @@ fn a_constant_may_have_the_name_of_a_function() {
 
 #[test]
 fn the_manual_lists_every_function() {
-    let manual = std::fs::read_to_string("../docs/generator.md").unwrap();
+    let manual = std::fs::read_to_string("../docs/generator-reference.md").unwrap();
     let words = Vec::from_iter(manual.split_whitespace()).join(" ");
     assert!(words.contains(&erfc_generator::function_names().join(" ")));
 }
