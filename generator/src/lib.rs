@@ -46,6 +46,7 @@ pub mod list {
 /// For this project's proofs of its runtime. Not part of the stable interface.
 #[doc(hidden)]
 pub mod proving {
+    pub use crate::arithmetic::show::show_log2;
     pub use crate::program::code::{Fusing, Kind, Op, Program, Rows, Step, Value};
     pub use crate::program::prover::Bound;
     pub use crate::program::prover::line::correct::prove_rounding;

@@ -6,6 +6,7 @@ pub mod exports;
 pub mod float;
 pub mod formulas;
 pub mod function;
+mod markdown;
 pub mod proof;
 pub mod speed;
 pub mod targets;
@@ -13,6 +14,8 @@ pub mod targets;
 use std::path::Path;
 
 pub use erfc_runtime::testing::hold_vector_width;
+
+use crate::markdown::table;
 
 /// The top of the checkout.
 fn root() -> &'static Path {
@@ -25,11 +28,4 @@ pub fn vector_widths() -> Vec<u32> {
     widths.retain(|&bits| hold_vector_width(bits));
     widths.reverse();
     widths
-}
-
-/// An empty table that prints as Markdown.
-fn table(header: &[&str]) -> comfy_table::Table {
-    let mut table = comfy_table::Table::new();
-    table.load_style(comfy_table::presets::ASCII_MARKDOWN).set_header(header);
-    table
 }

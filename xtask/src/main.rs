@@ -6,6 +6,8 @@ mod design;
 mod functions;
 mod index;
 mod layout;
+#[path = "../../harness/src/markdown.rs"]
+mod markdown;
 mod package;
 mod proofs;
 mod regen;
@@ -18,6 +20,8 @@ use std::process::{Command, ExitCode};
 use anyhow::Result;
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::markdown::table;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about)]
@@ -58,7 +62,7 @@ fn main() -> ExitCode {
 
 fn run() -> Result<ExitCode> {
     let finish = |command: &mut Command| Ok(ExitCode::from(u8::from(!command.status()?.success())));
-    let pass = |task, passed: Passed| finish(harness(task).args(passed.arguments));
+    let pass = |task, passed: Passed| finish(harness(&root(), &[], task).args(passed.arguments));
     let long_test = |package, test| {
         let options = ["--package", package, "--test", test, "--", "--ignored", "--nocapture"];
         finish(cargo().current_dir(root()).args(["test", "--quiet", "--release"]).args(options))
@@ -89,19 +93,20 @@ fn cargo() -> Command {
     Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
 }
 
-/// Builds and runs one of the harness's commands.
-fn harness(task: &str) -> Command {
-    harness_with(task, &[])
+/// The checkout that this program was built in. It differs from the root only in a test's copy.
+fn home() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the checkout")
 }
 
-/// The same, with these `settings` for cargo.
-fn harness_with(task: &str, settings: &[String]) -> Command {
+/// Builds and runs one of the harness's commands in a `checkout`, with more `options` for cargo.
+///
+/// Naming the whole workspace gives each dependency the features that the tests and this program
+/// have, so that it is built once.
+fn harness(checkout: &Path, options: &[String], task: &str) -> Command {
     let mut command = cargo();
-    command.args(settings.iter().flat_map(|setting| ["--config", setting]));
-    command
-        .args(["run", "--quiet", "--release", "--manifest-path"])
-        .arg(root().join("harness/Cargo.toml"));
-    command.args((task == "bench").then_some("--features=peers")).args(["--", task]);
+    command.args(["run", "--quiet", "--release", "--bin=erfc-harness", "--manifest-path"]);
+    command.arg(checkout.join("Cargo.toml")).args(options);
+    command.args((task == "bench").then_some("--features=erfc-harness/peers")).args(["--", task]);
     command
 }
 
@@ -111,11 +116,4 @@ fn progress(label: &'static str, length: usize) -> ProgressBar {
     let bar = ProgressBar::new(length as u64).with_style(style).with_message(label);
     bar.enable_steady_tick(std::time::Duration::from_millis(200));
     bar.with_finish(ProgressFinish::AndClear)
-}
-
-/// An empty table that prints as Markdown.
-fn table(header: &[&str]) -> comfy_table::Table {
-    let mut table = comfy_table::Table::new();
-    table.load_style(comfy_table::presets::ASCII_MARKDOWN).set_header(header);
-    table
 }

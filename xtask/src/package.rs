@@ -14,6 +14,13 @@ const CALLER: &str = r#"fn main() {
     println!("{:.12} {:.5}", values[99], erfc_runtime::erfc(0.5_f32));
 }"#;
 
+const KERNEL_CALLER: &str = r#"mod exp;
+fn main() {
+    let mut values = [0.5_f64; 100];
+    exp::slice::exp_in_place(&mut values);
+    println!("{:.12} {:.12}", values[99], exp::exp(1.0));
+}"#;
+
 pub fn run() -> Result<()> {
     let (root, shell) = (crate::root(), Shell::new()?);
     let target = root.join("target/outside");
@@ -35,24 +42,30 @@ pub fn run() -> Result<()> {
     let unpacked = |name| outside.join(format!("{name}-{VERSION}")).display().to_string();
     let url = format!("file://{}", root.display());
 
-    call_runtime(&shell, "from_package", "path", &unpacked("erfc-runtime"))?;
-    call_runtime(&shell, "from_git", "git", &url)?;
-    run_generator(&shell, &outside.join("package"), &["--path", &unpacked("erfc-generator")])?;
-    run_generator(&shell, &outside.join("git"), &["--git", &url, "erfc-generator"])?;
+    let (runtime, generator) = (unpacked("erfc-runtime"), unpacked("erfc-generator"));
+    for (name, dependency, source) in [
+        ("package", ("path", &*runtime), &["--path", &generator][..]),
+        ("git", ("git", &url), &["--git", &url, "erfc-generator"]),
+    ] {
+        let _inside = shell.push_dir(shell.create_dir(name)?);
+        call(&shell, dependency, CALLER, "0.479500122187 0.47950")?;
+        run_generator(&shell, &outside.join(name), source)?;
+        call(&shell, dependency, KERNEL_CALLER, "1.648721270700 2.718281828459")?;
+    }
     println!("Both crates work from their packages, and from the last commit by git.");
     Ok(())
 }
 
-fn call_runtime(shell: &Shell, name: &str, kind: &str, source: &str) -> Result<()> {
+/// Runs `program` in the present folder, with the runtime from this `kind` of `source`.
+fn call(shell: &Shell, (kind, source): (&str, &str), program: &str, expected: &str) -> Result<()> {
     let source = Value::from(source);
     let manifest = format!(
-        "package = {{ name = '{name}', edition = '2024' }}\ndependencies.erfc-runtime.{kind} = {source}\n"
+        "package = {{ name = 'from_{kind}', edition = '2024' }}\ndependencies.erfc-runtime.{kind} = {source}\n"
     );
-    shell.write_file(format!("{name}/Cargo.toml"), manifest)?;
-    shell.write_file(format!("{name}/src/main.rs"), CALLER)?;
-    let printed =
-        cmd!(shell, "cargo run --quiet --release --manifest-path {name}/Cargo.toml").read()?;
-    ensure!(printed == "0.479500122187 0.47950", "{name}: erfc(0.5) came out as {printed}");
+    shell.write_file("Cargo.toml", manifest)?;
+    shell.write_file("src/main.rs", program)?;
+    let printed = cmd!(shell, "cargo run --quiet --release").read()?;
+    ensure!(printed == expected, "by {kind}, a program printed {printed} in place of {expected}");
     Ok(())
 }
 
@@ -64,7 +77,7 @@ fn run_generator(shell: &Shell, prefix: &Path, source: &[&str]) -> Result<()> {
         shell.read_file("table.json")? == shell.read_file(root.join("coeffs/erfcx_f64.json"))?,
         "the installed generator's table differs from coeffs/erfcx_f64.json"
     );
-    cmd!(shell, "{program} kernel exp(x) --domain=0,1 --name exp -o exp.rs").run()?;
+    cmd!(shell, "{program} kernel exp(x) --domain=0,1 --name exp -o src/exp.rs").run()?;
     cmd!(shell, "{program} emit table.json --emit rust -o table.rs").run()?;
     Ok(cmd!(shell, "rustc --edition=2024 --crate-type=lib --deny=warnings table.rs").run()?)
 }

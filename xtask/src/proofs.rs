@@ -102,13 +102,14 @@ pub fn prove(built: &[Generated], names: &[&str], float: FloatType) -> Result<Ve
         "profile.release.package.erfc-runtime.opt-level = 0".into(),
         "profile.release.package.erfc-runtime.debug-assertions = true".into(),
         "profile.release.package.erfc-harness.opt-level = 0".into(),
-    ];
+    ]
+    .map(|setting: String| format!("--config={setting}"));
     let list = List::open()?;
     let readers = names.iter().flat_map(|name| list.readers(name).functions);
     let functions = BTreeSet::from_iter(readers.map(|function| function.name));
     let mut all = Vec::new();
     for function in functions {
-        let mut command = crate::harness_with("prove", &settings);
+        let mut command = crate::harness(&crate::root(), &settings, "prove");
         command
             .arg(function)
             .args(["--type", &float.to_string(), "--any-bound", "--json"])

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use erfc_generator::proving::show_log2;
 use erfc_generator::{FloatType, Spec, Table};
 
 use crate::{assumptions, layout};
@@ -61,8 +62,8 @@ impl Generated {
 
 impl From<Built> for Generated {
     fn from(built: Built) -> Self {
-        let (bytes, Built { table, rust }) = (built.bytes(), built);
-        let error = (table.worst_error().log2() * 100.0).ceil() / 100.0;
+        let Built { table, rust } = built;
+        let (bytes, error) = (bytes(&table), show_log2(table.worst_error()));
         Self {
             name: table.name.clone(),
             float: table.float_type,
@@ -75,7 +76,7 @@ impl From<Built> for Generated {
                 if table.pieces.is_empty() {
                     "constants only".into()
                 } else {
-                    format!("2^{error:.2} {}", table.measure)
+                    format!("2^{error} {}", table.measure)
                 },
             ],
             table: Some(table),
@@ -115,22 +116,26 @@ impl Built {
         layout::check(&table)?;
         assumptions::check(&table)?;
         let template = template("runtime.rs.tera")?;
-        let rust =
-            table.render(&format!("{{% set lift = {} %}}{template}", layout::lift(&table)))?;
+        let lengths =
+            table.constants.iter().map(|constant| constant.values.as_ref().map_or(1, Vec::len));
+        let bytes = bytes(&table) + lengths.sum::<usize>() * size(table.float_type);
+        let lift = layout::lift(&table);
+        let rust = table
+            .render(&format!("{{% set lift = {lift} %}}{{% set bytes = {bytes} %}}{template}"))?;
         Ok(Self { table, rust })
     }
+}
 
-    /// The size of the pieces, without the constants.
-    pub fn bytes(&self) -> usize {
-        let size = if self.table.float_type == FloatType::F32 { 4 } else { 8 };
-        // A piece with a scale stores its centre, too.
-        let numbers = self
-            .table
-            .pieces
-            .iter()
-            .map(|piece| piece.coefficients.len() + piece.scale.map_or(0, |_| 2));
-        size * numbers.sum::<usize>()
-    }
+/// The size of a table's pieces, without its constants.
+pub fn bytes(table: &Table) -> usize {
+    // A piece with a scale stores its centre, too.
+    let numbers =
+        table.pieces.iter().map(|piece| piece.coefficients.len() + piece.scale.map_or(0, |_| 2));
+    numbers.sum::<usize>() * size(table.float_type)
+}
+
+fn size(float: FloatType) -> usize {
+    if float == FloatType::F32 { 4 } else { 8 }
 }
 
 pub fn spec_path(name: &str) -> PathBuf {

@@ -49,7 +49,7 @@ pub struct Library {
 }
 
 impl Library {
-    /// Writes only below `target/formulas/`, in a crate named `label`.
+    /// Writes only below `target/`, in a crate named `label`.
     pub fn build(label: &str, requests: &[(Formula, &'static str)]) -> Result<Self> {
         let progress = ProgressBar::new(requests.len() as u64);
         let kernels =
@@ -58,7 +58,7 @@ impl Library {
 
         let (shell, root) = (Shell::new()?, crate::root());
         let (target, folder) =
-            (root.join("target/formulas"), root.join("target/formulas").join(label));
+            (root.join("target/dependents"), root.join("target/formulas").join(label));
         shell.change_dir(shell.create_dir(&folder)?);
         shell.set_var("CARGO_TARGET_DIR", &target);
         let mut source = include_str!("caller.rs").to_owned();

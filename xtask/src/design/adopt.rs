@@ -57,7 +57,7 @@ pub fn prepare(name: &str, changes: &Changes) -> Result<Adoption> {
 
     let summary = format!(
         "{name} with {design} takes {} bytes and approximates to 2^{:.1}",
-        built.bytes(),
+        crate::tables::bytes(&built.table),
         built.table.worst_error().log2()
     );
     if let Some(fault) = measured.iter().find_map(|found| found.fault.as_ref()) {

@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::BufReader;
 use std::path::Path;
 use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
+use cargo_metadata::Message;
+use cargo_metadata::diagnostic::DiagnosticLevel;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use toml_edit::{DocumentMut, value};
@@ -47,7 +49,7 @@ pub fn measure(
     jobs: &[Job],
     depth: Depth,
 ) -> Result<Vec<Result<Vec<Measured>, String>>> {
-    let folder = crate::root().join("target/designs");
+    let folder = crate::home().join("target/designs");
     fs::create_dir_all(&folder)?;
     let lock = fs::File::create(folder.join("lock"))?;
     lock.lock()?;
@@ -56,6 +58,7 @@ pub fn measure(
     fs::copy(crate::root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
     let mut workspace: DocumentMut = tables::read(Path::new("Cargo.toml"))?.parse()?;
     workspace["workspace"]["members"] = value(toml_edit::Array::from_iter(&names));
+    workspace["workspace"]["default-members"] = toml_edit::Item::None;
     fs::write(folder.join("Cargo.toml"), workspace.to_string())?;
     for (name, job) in names.iter().zip(jobs) {
         write_crate(&folder.join(name), name, job)?;
@@ -70,7 +73,11 @@ pub fn measure(
     fs::write(folder.join("jobs.json"), Value::from_iter(orders).to_string())?;
 
     let _progress = crate::progress("Measuring", 1);
-    let mut command = crate::harness("designs");
+    // Neither the harness nor the engine depends on the tables here, so a test's copy need not build them.
+    let program = std::env::current_exe()?;
+    let built = program.ancestors().nth(2).context("xtask is not in a folder of cargo's")?;
+    let mut command =
+        crate::harness(crate::home(), &[format!("--target-dir={}", built.display())], "designs");
     command.args(["--type", &spec.float.to_string()]).arg(folder.join("jobs.json"));
     command.args((depth == Depth::Thorough).then_some("--thorough"));
     command.args(spec.readers.in_tail.then_some("--tail"));
@@ -113,7 +120,7 @@ fn write_crate(to: &Path, name: &str, job: &Job) -> Result<()> {
         "package = {{ name = '{name}', edition = '2024' }}
          lib.crate-type = ['cdylib']
          dependencies.erfc-runtime.path = {}",
-        toml_edit::Value::from(runtime.display().to_string())
+        toml_edit::Value::from(crate::home().join("erfc-runtime").display().to_string())
     );
     Ok(fs::write(to.join("Cargo.toml"), manifest)?)
 }
@@ -122,31 +129,23 @@ fn write_crate(to: &Path, name: &str, job: &Job) -> Result<()> {
 fn build(folder: &Path, names: &[String]) -> Result<HashMap<String, Result<String, String>>> {
     let progress = crate::progress("Compiling", names.len());
     let mut command = crate::cargo();
-    command.args([
-        "build",
-        "--quiet",
-        "--release",
-        "--keep-going",
-        "--message-format=json",
-        "--target-dir=target",
-    ]);
+    command.args(["build", "--quiet", "--release", "--keep-going", "--message-format=json"]);
+    command.arg("--target-dir").arg(crate::home().join("target/dependents"));
     let mut child =
         command.current_dir(folder).stdout(Stdio::piped()).spawn().context("cannot run cargo")?;
     let mut outcomes = HashMap::new();
-    for line in BufReader::new(child.stdout.take().expect("piped")).lines() {
-        let message: Value = serde_json::from_str(&line?)?;
-        let Some(name) = names.iter().find(|&name| message["target"]["name"] == **name) else {
-            continue;
-        };
-        let outcome = match (message["filenames"][0].as_str(), &message["message"]) {
-            (Some(library), _) => Ok(library.into()),
-            (None, note) if note["level"] == "error" => {
-                Err(format!("does not compile: {}", note["message"]))
+    for message in Message::parse_stream(BufReader::new(child.stdout.take().expect("piped"))) {
+        let (target, outcome) = match message? {
+            Message::CompilerArtifact(built) => (built.target, Ok(built.filenames[0].to_string())),
+            Message::CompilerMessage(note) if note.message.level == DiagnosticLevel::Error => {
+                (note.target, Err(format!("does not compile: {}", note.message.message)))
             }
             _ => continue,
         };
-        outcomes.entry(name.clone()).or_insert(outcome);
-        progress.set_position(outcomes.len() as u64);
+        if names.contains(&target.name) {
+            outcomes.entry(target.name).or_insert(outcome);
+            progress.set_position(outcomes.len() as u64);
+        }
     }
     child.wait()?;
     ensure!(

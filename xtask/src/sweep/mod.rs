@@ -127,7 +127,11 @@ pub fn run(options: &Options) -> Result<()> {
 
     let outcomes = compile::measure(&spec, &jobs, Depth::Quick)?;
     let mut figures = jobs.iter().zip(outcomes).map(|(Job { built, .. }, outcome)| {
-        Ok(Figures { bytes: built.bytes(), error: built.table.worst_error(), functions: outcome? })
+        Ok(Figures {
+            bytes: crate::tables::bytes(&built.table),
+            error: built.table.worst_error(),
+            functions: outcome?,
+        })
     });
     let mut next = || figures.next().expect("one for each job");
     let trial =

@@ -131,7 +131,7 @@ impl Row<'_> {
             self.per_octave.or(self.bits).map(|cut| cut.to_string()),
             Some(self.degree.to_string()),
             self.bytes.map(|bytes| bytes.to_string()),
-            self.error.map(|error| format!("2^{:.1}", (error.log2() * 10.0).ceil() / 10.0)),
+            self.error.map(|error| format!("2^{}", erfc_generator::proving::show_log2(error))),
             self.function.map(String::from),
             self.max_ulp.map(figure),
             self.worst_input.map(String::from),

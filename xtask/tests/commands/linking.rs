@@ -28,8 +28,12 @@ fn a_program_links_only_the_tables_that_it_calls() {
             "fn main() {{ erfc_runtime::{function}(std::hint::black_box(&mut [0.5_f64][..])) }}"
         );
         shell.write_file("src/main.rs", program).unwrap();
-        cmd!(shell, "cargo build --quiet --release --target-dir target").run().unwrap();
-        let symbols = cmd!(shell, "nm --demangle target/release/caller").read().unwrap();
+        cmd!(shell, "cargo build --quiet --release --target-dir {CHECKOUT}/target/dependents")
+            .run()
+            .unwrap();
+        let symbols = cmd!(shell, "nm --demangle {CHECKOUT}/target/dependents/release/caller")
+            .read()
+            .unwrap();
         let names = symbols.lines().filter_map(|line| line.split_once("::tables::"));
         let mut tables =
             Vec::from_iter(names.filter_map(|(_, name)| Some(name.split_once("_DATA")?.0)));

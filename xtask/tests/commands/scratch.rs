@@ -15,13 +15,21 @@ impl Scratch {
     /// Its `target` folder survives from run to run, so that dependencies are built once.
     pub fn new(name: &str) -> Self {
         let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-        for folder in
-            [".cargo", "coeffs", "erfc-runtime", "generator", "harness", "templates", "xtask"]
-        {
+        for folder in [
+            ".cargo",
+            "coeffs",
+            "erfc-runtime",
+            "fuzz",
+            "generator",
+            "harness",
+            "templates",
+            "xtask",
+        ] {
             _ = fs::remove_dir_all(root.join(folder));
             let copy =
                 dircpy::CopyBuilder::new(Path::new(CHECKOUT).join(folder), root.join(folder));
-            copy.with_exclude_filter("node_modules").run().unwrap();
+            let skipped = ["node_modules", "corpus", "target/"];
+            skipped.into_iter().fold(copy, dircpy::CopyBuilder::with_exclude_filter).run().unwrap();
         }
         for file in ["Cargo.toml", "Cargo.lock"] {
             fs::copy(Path::new(CHECKOUT).join(file), root.join(file)).unwrap();
