@@ -38,7 +38,8 @@ impl Generated {
             "a kernel has no constants; move them to a table's spec"
         );
         let kernel = spec.kernel()?;
-        let rust = template("runtime_kernel.rs.tera")? + &template("kernel_code.rs.tera")?;
+        let rust = template("runtime_kernel.rs.tera")?
+            + &read(Path::new("generator/templates/kernel_code.rs.tera"))?;
         Ok(Self {
             name: name.into(),
             float: spec.float_type,
