@@ -8,6 +8,7 @@ pub mod parallel;
 pub mod partition;
 pub mod proof;
 mod request;
+mod sealing;
 pub mod search;
 mod shape;
 pub mod spec;

@@ -1,9 +1,5 @@
 //! What a table remembers of the proof of its code, so that it can be emitted without another.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
-use crate::table::Table;
-
 /// How the polynomials are evaluated, from the cheapest way to the dearest.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Evaluation {
@@ -52,37 +48,10 @@ pub struct Excess {
 
 /// A proof, and the fingerprint of the table that it is about. It is no part of the table's value.
 #[derive(Clone, Debug, Default)]
-pub struct Seal(Option<(u64, Option<CodeProof>)>);
+pub struct Seal(pub(super) Option<(u64, Option<CodeProof>)>);
 
 impl PartialEq for Seal {
     fn eq(&self, _: &Self) -> bool {
         true
-    }
-}
-
-impl Table {
-    /// Marks the table's figures as proved. One of constants alone has no code.
-    pub(crate) fn seal(&mut self, code: Option<CodeProof>) {
-        self.seal = Seal(Some((self.fingerprint(), code)));
-    }
-
-    /// Whether this process proved the figures, and nothing that they rest on has changed since.
-    pub(crate) fn is_sealed(&self) -> bool {
-        self.seal.0.is_some_and(|(fingerprint, _)| fingerprint == self.fingerprint())
-    }
-
-    /// The proof of a sealed table's code.
-    pub(crate) fn code_proof(&self) -> Option<CodeProof> {
-        self.seal.0?.1
-    }
-
-    fn fingerprint(&self) -> u64 {
-        let Self { expression, float_type, measure, weight, partition, constants, .. } = self;
-        let mut hasher = DefaultHasher::new();
-        let mut add = |json: serde_json::Result<Vec<u8>>| json.ok().hash(&mut hasher);
-        add(serde_json::to_vec(&(expression, float_type, measure, weight, partition, constants)));
-        add(serde_json::to_vec(&(self.constant_term, &self.fix, &self.exact_at, &self.formats)));
-        self.pieces.iter().for_each(|piece| add(serde_json::to_vec(piece)));
-        hasher.finish()
     }
 }

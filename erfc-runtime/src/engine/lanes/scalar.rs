@@ -2,12 +2,16 @@
 
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
-use super::{Isa, Lanes};
+use super::isa::Isa;
+use super::operations::{Lanes, Sealed};
 use crate::engine::real::Real;
 
 /// A float, and proof that the processor has instruction set `S`.
 #[derive(Clone, Copy)]
 pub(crate) struct Scalar<T, S>(pub(crate) T, pub(crate) S);
+
+// SAFETY: its index operations do as `Lanes` says.
+unsafe impl<T, S> Sealed for Scalar<T, S> {}
 
 macro_rules! operators {
     ($($operator:ident $method:ident),*) => {$(

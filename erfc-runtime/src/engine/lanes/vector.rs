@@ -5,7 +5,8 @@ use core::ops::{Add, Div, Mul, Neg, Sub};
 
 use fearless_simd::prelude::*;
 
-use super::{Isa, Lanes};
+use super::isa::Isa;
+use super::operations::{Lanes, Sealed};
 use crate::engine::real::Real;
 
 #[derive(Clone, Copy)]
@@ -39,6 +40,9 @@ impl<T: Real, S: Isa> Vector<T, S> {
         [Self(a.bitcast()), Self(b.bitcast()), Self(c.bitcast()), Self(d.bitcast())]
     }
 }
+
+// SAFETY: its index operations do as `Lanes` says.
+unsafe impl<T: Real, S: Isa> Sealed for Vector<T, S> {}
 
 macro_rules! operators {
     ($($operator:ident $method:ident),*) => {$(
