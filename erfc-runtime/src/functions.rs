@@ -28,7 +28,7 @@ functions! {
         /// ```
         /// assert!((erfc_runtime::erfcx(30.0_f64) - 0.018796).abs() < 1e-5);
         /// ```
-        erfcx, erfcx_in_place: erfcx::Erfcx, reads [erfcx, erfc_tail, exp], f64 1, f32 1;
+        erfcx, erfcx_in_place: erfcx::Erfcx, reads [erfcx, erfc_tail, exp], f64 1, f32 1, on_demand;
 
         /// The error function.
         ///
@@ -86,7 +86,7 @@ functions! {
         /// ```
         /// assert!((erfc_runtime::normal_sf(10.0_f64) / 7.619853024160526e-24 - 1.0).abs() < 1e-15);
         /// ```
-        normal_sf, normal_sf_in_place: erfc::NormalSf, reads [normal, normal_tail, exp], f64 1, f32 1;
+        normal_sf, normal_sf_in_place: erfc::NormalSf, reads [normal, normal_tail, exp], f64 1, f32 1, on_demand;
 
         /// ln Φ(x), also where Φ(x) underflows or rounds to one.
         ///
@@ -176,7 +176,7 @@ functions! {
         /// ```
         /// assert!((erfc_runtime::compact::erfc(0.5_f32) - 0.4795001).abs() < 1e-3);
         /// ```
-        erfc, erfc_in_place: compact::Compact, reads [erfcx, exp], f64 1, f32 1;
+        erfc, erfc_in_place: compact::Compact, reads [erfcx, exp], f64 1, f32 1, on_demand;
     }
 
     /// erfc and erf, correctly rounded: the same bits on every target, with or without FMA.

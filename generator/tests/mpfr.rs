@@ -9,8 +9,8 @@ use std::cmp::Ordering;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rug::Float;
-use rug::float::Round;
-use rug::ops::{AddAssignRound, AssignRound, DivAssignRound, MulAssignRound};
+use rug::float::{Constant, Round};
+use rug::ops::{AddAssignRound, AssignRound, DivAssignRound, MulAssignRound, Pow};
 
 /// Twice the most that the generator works with.
 const LIMBS: usize = 128;
@@ -164,6 +164,11 @@ proptest! {
             assert!(down <= value && value <= up, "{name}({}) at {precision} bits", x.to_f64());
         };
         let x = wide(small);
+        check("pi", |x, round| x.assign_round(Constant::Pi, round), &x, pi.clone());
+        for (n, ratio) in [(2_u32, 6.0), (4, 90.0), (8, 9450.0)] {
+            let [down, up] = bracket(&Float::new(precision), |x, round| x.assign_round(Float::zeta_u(n), round));
+            prop_assert!((down..=up).contains(&(pi.clone().pow(n) / ratio)), "zeta({n})");
+        }
         check("asin", Float::asin_round, &x, asin(&x));
         check("acos", Float::acos_round, &x, pi.clone() / 2 - asin(&x));
         check("atan", Float::atan_round, &x, arctangent(&x, -1));
