@@ -7,9 +7,6 @@ use super::real::Real;
 use super::span::Span;
 use super::{pipeline, registers};
 
-/// So many vectors of mixed arguments are too few for piles to pay.
-const FEW_MIXED: usize = 12;
-
 /// Beyond so many vectors, it pays to align the stores.
 const MANY: usize = 64;
 
@@ -36,13 +33,11 @@ pub(super) trait Driver<T: Real>: Kernel<T> + Sized {
     fn whole<S: Isa>(isa: S, span: &mut Span<T>) {
         let done = Self::sweep(isa, span, None);
         if const { !Self::Rest::IS_END } && done < span.len() {
-            if span.len() - done <= FEW_MIXED * Vector::<T, S>::LEN {
-                return Self::one_by_one(isa, &mut span.part(done..span.len()));
-            }
             let link = const {
                 &Link {
                     sweep: Self::sweep,
                     survey: Self::survey,
+                    one_by_one: Self::one_by_one,
                     rest: Self::Rest::whole,
                     is_rest_last: <Self::Rest as Kernel<T>>::Rest::IS_END,
                 }

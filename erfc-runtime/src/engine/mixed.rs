@@ -12,12 +12,16 @@ use super::span::Span;
 /// So many arguments show whether a round has many strays.
 const SAMPLE: usize = 64;
 
-/// A kernel's loops, as `pipeline` describes them, and the rest of its chain. They are pointers so
+/// So many vectors of mixed arguments are too few for piles to pay.
+const FEW: usize = 12;
+
+/// A kernel's loops, as `driver` describes them, and the rest of its chain. They are pointers so
 /// that nothing here is compiled again for each kernel.
 #[allow(clippy::type_complexity, reason = "each is written once")]
 pub(super) struct Link<T, S> {
     pub(super) sweep: fn(S, &mut Span<T>, Option<&mut [u64]>) -> usize,
     pub(super) survey: fn(S, &[T], &mut [u64]),
+    pub(super) one_by_one: fn(S, &mut Span<T>),
     pub(super) rest: fn(S, &mut Span<T>),
     /// Whether the rest is one kernel. A longer one might pass on to a slow kernel what it does not cover.
     pub(super) is_rest_last: bool,
@@ -33,7 +37,9 @@ impl<T: Real, S: Isa> Link<T, S> {
                 let (length, mut were_few) = (span.len(), false);
                 while done < length {
                     let round = &mut span.part(done..length.min(done + ROUND));
-                    let strays = if were_few || self.look_few(isa, round.arguments()) {
+                    let strays = if !Self::is_short(round)
+                        && (were_few || self.look_few(isa, round.arguments()))
+                    {
                         self.few_strays(isa, round)
                     } else {
                         self.many_strays(isa, round)
@@ -55,6 +61,11 @@ impl<T: Real, S: Isa> Link<T, S> {
     }
 
     #[inline(always)]
+    fn is_short(round: &Span<T>) -> bool {
+        round.len() <= FEW * Vector::<T, S>::LEN
+    }
+
+    #[inline(always)]
     fn look_few(&self, isa: S, arguments: &[T]) -> bool {
         let (sample, mut strays) = (&arguments[..arguments.len().min(SAMPLE)], [0]);
         (self.survey)(isa, sample, &mut strays);
@@ -73,8 +84,8 @@ impl<T: Real, S: Isa> Link<T, S> {
         count
     }
 
-    /// Runs the rest on all of a round if it has nearly all, and otherwise sorts it. Says how many
-    /// strays there were.
+    /// Runs the rest on all of a round if it has nearly all, and otherwise sorts it, unless it is short.
+    /// Says how many strays there were.
     #[inline(always)]
     fn many_strays(&self, isa: S, round: &mut Span<T>) -> usize {
         let own = |span: &mut Span<T>| _ = (self.sweep)(isa, span, None);
@@ -84,6 +95,8 @@ impl<T: Real, S: Isa> Link<T, S> {
         let count = strays.count();
         if count == length {
             rest(round);
+        } else if Self::is_short(round) {
+            (self.one_by_one)(isa, round);
         } else if self.is_rest_last && Self::are_few(length - count, length) {
             pick_out(isa, &strays.complement(), round, &|pile, all| {
                 rest(all);

@@ -32,8 +32,9 @@ pub(super) fn sweep<K: Kernel<T>, T: Real, S: Isa>(
     mut strays: Option<&mut [u64]>,
 ) -> usize {
     let lanes = Vector::<T, S>::LEN;
+    let skipped = if K::Rest::IS_END { leading_undefined::<K, T, S>(isa, span) } else { 0 };
     // A copy, which the compiler keeps in registers.
-    let mut span = span.part(0..span.len());
+    let mut span = span.part(skipped..span.len());
     let count = span.len() / lanes;
     // With 16 registers, the two steps would compete for them unless one ends before the other starts.
     let is_first_step_first = size_of::<Vector<T, S>>() < 64;
@@ -101,7 +102,22 @@ pub(super) fn sweep<K: Kernel<T>, T: Real, S: Isa>(
             replace::<K::Rest, T>(declined, x.0.to_array().as_ref(), part.results());
         }
     }
-    count * lanes
+    skipped + count * lanes
+}
+
+/// Writes NaN for the vectors at the start of which `K` covers nothing, as in a pile of missing
+/// values, and says how many arguments those were.
+#[inline(always)]
+fn leading_undefined<K: Kernel<T>, T: Real, S: Isa>(isa: S, span: &mut Span<T>) -> usize {
+    let (lanes, mut done) = (Vector::<T, S>::LEN, 0);
+    while let Some(x) = span.arguments().get(done..done + lanes)
+        && let x = Vector::<T, S>::load(isa, x)
+        && K::covers(x).all_false()
+    {
+        chain::<K::Rest, _>(x).store(&mut span.results()[done..]);
+        done += lanes;
+    }
+    done
 }
 
 /// Puts `K` of `arguments` in `results` at the places of the bits set in `places`.
