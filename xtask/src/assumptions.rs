@@ -16,7 +16,7 @@ pub fn high_end(name: &str, float_type: FloatType, bits: u32) -> Option<String> 
     let step = layout::binade_step(last, bits);
     match stem(name) {
         "inverse" => Some(format!("1+2^-{bits}")),
-        "inverse_tail" => Some(((last / step).ceil() * step).to_string()),
+        "inverse_tail" | "quantile_near_one" => Some(((last / step).ceil() * step).to_string()),
         _ => None,
     }
 }
