@@ -59,7 +59,7 @@ fn generated_kernels_keep_their_promises() {
     }
     let shell = Shell::new().unwrap();
     shell.change_dir(&library.folder);
-    shell.set_var("CARGO_TARGET_DIR", "..");
+    shell.set_var("CARGO_TARGET_DIR", "../../dependents");
     cmd!(shell, "cargo clippy --quiet --release").run().unwrap();
     let modules =
         shell.read_dir("src").unwrap().into_iter().filter(|path| !path.ends_with("lib.rs"));
