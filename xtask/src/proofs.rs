@@ -104,12 +104,14 @@ pub fn prove(built: &[Generated], names: &[&str], float: FloatType) -> Result<Ve
         "profile.release.package.erfc-harness.opt-level = 0".into(),
     ]
     .map(|setting: String| format!("--config={setting}"));
+    // Cargo would not replace the runtime if the whole workspace were named.
+    let options = [&settings[..], &["--package=erfc-harness".into()]].concat();
     let list = List::open()?;
     let readers = names.iter().flat_map(|name| list.readers(name).functions);
     let functions = BTreeSet::from_iter(readers.map(|function| function.name));
     let mut all = Vec::new();
     for function in functions {
-        let mut command = crate::harness(&crate::root(), &settings, "prove");
+        let mut command = crate::harness(&crate::root(), &options, "prove");
         command
             .arg(function)
             .args(["--type", &float.to_string(), "--any-bound", "--json"])
