@@ -2,7 +2,7 @@
 
 #![no_main]
 
-#[path = "../../generator/tests/support/random_fit.rs"]
+#[path = "../../generator/tests/suite/random_fit.rs"]
 mod random_fit;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -17,7 +17,7 @@ impl Spec {
     /// Fits, rounds and bounds every piece, on all cores. The result does not depend on how many.
     ///
     /// ```
-    /// let table = erfc_generator::Spec::from_toml(include_str!("../examples/exp.toml"))?.fit()?;
+    /// let table = erfc_generator::Spec::from_toml(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/exp.toml")))?.fit()?;
     /// assert!(table.pieces.iter().all(|piece| piece.proved));
     /// # Ok::<(), erfc_generator::Error>(())
     /// ```
@@ -28,7 +28,7 @@ impl Spec {
     /// As [`Spec::fit`], adding each step to the length of `progress` and then to its position.
     ///
     /// ```
-    /// # let spec = erfc_generator::Spec::from_toml(include_str!("../examples/exp.toml"))?;
+    /// # let spec = erfc_generator::Spec::from_toml(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/exp.toml")))?;
     /// let bar = indicatif::ProgressBar::new(0);
     /// spec.fit_with_progress(&bar)?;
     /// assert_eq!(bar.position(), bar.length().unwrap());
@@ -103,7 +103,7 @@ impl Table {
     /// `minimax_error` is the best over the powers in use, or 0 if that cannot be found.
     ///
     /// ```
-    /// # let mut table = erfc_generator::Spec::from_toml(include_str!("../examples/exp.toml"))?.fit()?;
+    /// # let mut table = erfc_generator::Spec::from_toml(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/exp.toml")))?.fit()?;
     /// assert_eq!(table.check()?, table);
     /// table.pieces[0].coefficients[0] += 0.001;
     /// assert!(table.check()?.worst_error() > 0.0009);
@@ -116,7 +116,7 @@ impl Table {
     /// As [`Table::check`], adding each step to the length of `progress` and then to its position.
     ///
     /// ```
-    /// # let table = erfc_generator::Spec::from_toml(include_str!("../examples/exp.toml"))?.fit()?;
+    /// # let table = erfc_generator::Spec::from_toml(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/exp.toml")))?.fit()?;
     /// let bar = indicatif::ProgressBar::new(0);
     /// table.check_with_progress(&bar)?;
     /// assert_eq!(bar.position(), bar.length().unwrap());
@@ -130,7 +130,7 @@ impl Table {
     /// nearly as accurate as the table.
     ///
     /// ```
-    /// # let table = erfc_generator::Spec::from_toml(include_str!("../examples/exp.toml"))?.fit()?;
+    /// # let table = erfc_generator::Spec::from_toml(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/exp.toml")))?.fit()?;
     /// assert!(table.emit(erfc_generator::Language::C)?.contains("double exp_unit(double x)"));
     /// # Ok::<(), erfc_generator::Error>(())
     /// ```
@@ -146,7 +146,7 @@ impl Table {
     /// [checked](Table::check) first, so that no stated error is out of date.
     ///
     /// ```
-    /// # let table = erfc_generator::Spec::from_toml(include_str!("../examples/exp.toml"))?.fit()?;
+    /// # let table = erfc_generator::Spec::from_toml(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/exp.toml")))?.fit()?;
     /// let ends = table.render("{% for piece in pieces %}{{ piece.hi }} {% endfor %}")?;
     /// assert_eq!(ends, "0.25 0.5 0.75 1.0 ");
     /// # Ok::<(), erfc_generator::Error>(())

@@ -72,7 +72,7 @@ fn run() -> Result<ExitCode> {
         Task::Sweep(options) => sweep::run(&options)?,
         Task::Builds(options) => builds::run(&options)?,
         Task::Package => package::run()?,
-        Task::Emitted => return long_test("erfc-generator", "emitted"),
+        Task::Emitted => return long_test("erfc-generator", "suite"),
         Task::Adoptions => return long_test("xtask", "commands"),
         Task::Ulp(passed) => return pass("ulp", passed),
         Task::Prove(passed) => return pass("prove", passed),

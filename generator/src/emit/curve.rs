@@ -16,7 +16,7 @@ impl Table {
     /// where the error has no value, such as a zero of f under relative error, is left out.
     ///
     /// ```
-    /// # let table = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?.fit()?;
+    /// # let table = erfc_generator::Spec::from_toml(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/exp.toml")))?.fit()?;
     /// let curves = table.error_curves(50)?;
     /// assert!(curves[0].iter().all(|&(_, error)| error.abs() <= table.pieces[0].error));
     /// # Ok::<(), erfc_generator::Error>(())

@@ -10,7 +10,7 @@ impl Table {
     /// An SVG picture of the signed error, in which the pieces take turns in colour.
     ///
     /// ```
-    /// # let table = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?.fit()?;
+    /// # let table = erfc_generator::Spec::from_toml(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/exp.toml")))?.fit()?;
     /// assert!(table.plot()?.starts_with("<svg"));
     /// # Ok::<(), erfc_generator::Error>(())
     /// ```

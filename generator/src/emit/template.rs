@@ -12,7 +12,7 @@ use crate::table::proof::Excess;
 /// The template for a Rust table with its evaluator.
 ///
 /// ```
-/// # let table = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?.fit()?;
+/// # let table = erfc_generator::Spec::from_toml(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/exp.toml")))?.fit()?;
 /// assert!(table.render(erfc_generator::RUST_TEMPLATE)?.contains("pub fn exp_unit(x: f64) -> f64"));
 /// # Ok::<(), erfc_generator::Error>(())
 /// ```
@@ -21,7 +21,7 @@ pub const RUST_TEMPLATE: &str = include_str!("../../templates/table.rs.tera");
 /// The template for a C table with its evaluator.
 ///
 /// ```
-/// # let table = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?.fit()?;
+/// # let table = erfc_generator::Spec::from_toml(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/exp.toml")))?.fit()?;
 /// assert!(table.render(erfc_generator::C_TEMPLATE)?.contains("double exp_unit(double x)"));
 /// # Ok::<(), erfc_generator::Error>(())
 /// ```
@@ -30,7 +30,7 @@ pub const C_TEMPLATE: &str = include_str!("../../templates/table.c.tera");
 /// The template for a short report of each piece's errors.
 ///
 /// ```
-/// # let table = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?.fit()?;
+/// # let table = erfc_generator::Spec::from_toml(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/exp.toml")))?.fit()?;
 /// assert!(table.render(erfc_generator::REPORT_TEMPLATE)?.contains("proved"));
 /// # Ok::<(), erfc_generator::Error>(())
 /// ```

@@ -17,7 +17,7 @@ serde_conv!(pub(crate) Hex, f64, |x: &f64| hexfloat2::format(*x), |text: String|
 /// One polynomial, or a quotient of two, in z = x − `center`. The numbers of an f32 table are f32 values, held exactly.
 ///
 /// ```
-/// # let table = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?.fit()?;
+/// # let table = erfc_generator::Spec::from_toml(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/exp.toml")))?.fit()?;
 /// let piece = &table.pieces[0];
 /// let z = 0.125 - piece.center;
 /// let value = piece.coefficients.iter().rev().fold(0.0, |sum, c| sum * z + c);

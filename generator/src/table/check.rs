@@ -30,7 +30,7 @@ impl Table {
     /// Fails if any piece's `error` is above a limit, which is an expression.
     ///
     /// ```
-    /// # let table = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?.fit()?;
+    /// # let table = erfc_generator::Spec::from_toml(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/exp.toml")))?.fit()?;
     /// assert!(table.require_max_error("2^-30").is_ok() && table.require_max_error("2^-40").is_err());
     /// # Ok::<(), erfc_generator::Error>(())
     /// ```

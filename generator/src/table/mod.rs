@@ -32,7 +32,7 @@ const NEWEST_FORMAT: u32 = 2;
 /// Polynomials with machine coefficients, and their errors. Each field is a key of the JSON.
 ///
 /// ```
-/// # let table = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?.fit()?;
+/// # let table = erfc_generator::Spec::from_toml(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/exp.toml")))?.fit()?;
 /// assert_eq!((table.pieces.len(), table.degree), (4, 5));
 /// # Ok::<(), erfc_generator::Error>(())
 /// ```
@@ -111,7 +111,7 @@ impl Table {
     /// The greatest `error` of any piece.
     ///
     /// ```
-    /// # let table = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?.fit()?;
+    /// # let table = erfc_generator::Spec::from_toml(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/exp.toml")))?.fit()?;
     /// assert!(table.pieces.iter().all(|piece| piece.error <= table.worst_error()));
     /// # Ok::<(), erfc_generator::Error>(())
     /// ```
@@ -122,7 +122,7 @@ impl Table {
     /// The greatest `code_error` of any piece.
     ///
     /// ```
-    /// # let table = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?.fit()?;
+    /// # let table = erfc_generator::Spec::from_toml(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/exp.toml")))?.fit()?;
     /// assert!(table.worst_code_error() <= 2.0 * table.worst_error() + 4.0 * f64::EPSILON);
     /// # Ok::<(), erfc_generator::Error>(())
     /// ```
@@ -133,7 +133,7 @@ impl Table {
     /// The table as JSON text, ending in a newline.
     ///
     /// ```
-    /// # let table = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?.fit()?;
+    /// # let table = erfc_generator::Spec::from_toml(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/exp.toml")))?.fit()?;
     /// assert!(table.to_json().contains(r#""hi": "0x1.0p-2""#));
     /// # Ok::<(), erfc_generator::Error>(())
     /// ```
@@ -144,7 +144,7 @@ impl Table {
     /// Reads what [`Table::to_json`] wrote, in this release or an earlier one.
     ///
     /// ```
-    /// # let table = erfc_generator::Spec::from_toml(include_str!("../../examples/exp.toml"))?.fit()?;
+    /// # let table = erfc_generator::Spec::from_toml(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/exp.toml")))?.fit()?;
     /// assert_eq!(erfc_generator::Table::from_json(&table.to_json())?, table);
     /// # Ok::<(), erfc_generator::Error>(())
     /// ```

@@ -1,9 +1,8 @@
 //! Pieces lie where the manual says.
 
-mod support;
-
 use rug::Float;
-use support::*;
+
+use crate::support::*;
 
 /// The low end, centre and high end of each piece.
 fn layout(domain: &str, partition: &str) -> Vec<[f64; 3]> {

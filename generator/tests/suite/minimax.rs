@@ -1,9 +1,8 @@
 //! The exchange finds the best polynomial.
 
-mod support;
-
 use rug::{Float, float::Constant, ops::Pow};
-use support::*;
+
+use crate::support::*;
 
 fn assert_minimax(expression: &str, domain: &str, keys: &str, expected: f64) {
     let found = fit(expression, domain, keys).pieces[0].minimax_error;

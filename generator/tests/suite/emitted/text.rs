@@ -2,7 +2,7 @@
 
 use erfc_generator::{REPORT_TEMPLATE, Table};
 
-use crate::compiled::Compiled;
+use super::compiled::Compiled;
 use crate::support::*;
 
 const HOSTILE: &str = "a */ \" ' \\\n#error <b> {{ 1 }} /* ??/";

@@ -1,7 +1,5 @@
 //! No way of naming an output loses or damages a file.
 
-#![cfg(all(unix, feature = "cli"))]
-
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::PathBuf;

@@ -1,8 +1,6 @@
 //! Nothing is claimed for a function that is unbounded or undefined, and a refusal names the cause.
 
-mod support;
-
-use support::*;
+use crate::support::*;
 
 const ABSOLUTE: &str = "degree = 4; error = 'absolute'";
 

@@ -1,10 +1,9 @@
 //! Fixed terms, exact points, other formats and rational fits.
 
-mod support;
-
 use erfc_generator::{Coefficients, ErrorKind, Format, Measure, Spec, Table};
 use rug::Float;
-use support::*;
+
+use crate::support::*;
 
 const ABSOLUTE: &str = "error = 'absolute'";
 

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use rayon::prelude::*;
 use rug::Float;
 
-use crate::compiled::BUILDS;
+use super::compiled::BUILDS;
 use crate::support::Oracle;
 
 /// A table, and what it stands for: `scale` times the oracle.

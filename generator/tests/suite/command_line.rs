@@ -1,7 +1,5 @@
 //! The `erfc-gen` binary, as a user runs it.
 
-#![cfg(feature = "cli")]
-
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Output};
@@ -77,7 +75,7 @@ fn a_saved_table_emits_what_the_fit_would() {
 #[test]
 fn a_failure_overwrites_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let spec = include_str!("../examples/exp.toml");
+    let spec = include_str!("../../examples/exp.toml");
     fs::write(folder.path().join("kept"), spec).unwrap();
     fs::write(folder.path().join("broken.tera"), "{% if").unwrap();
     for (arguments, words) in [

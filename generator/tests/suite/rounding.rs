@@ -1,8 +1,6 @@
 //! The machine coefficients are good, and have the form that was asked for.
 
-mod support;
-
-use support::*;
+use crate::support::*;
 
 #[test]
 fn erfcx_about_left_ends_is_as_good_as_sollyas() {

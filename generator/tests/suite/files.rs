@@ -1,13 +1,12 @@
 //! Specs and tables survive being saved, and saved ones keep opening.
 
-mod support;
-
 use erfc_generator::{
     Center, ConstantSpec, ConstantTerm, FloatType, Format, Measure, Outside, Partition, Spec, Table,
 };
 use fastrand::Rng;
 use rug::Float;
-use support::*;
+
+use crate::support::*;
 
 const SPEC: &str = include_str!("fixtures/format-1.toml");
 const TABLE: &str = include_str!("fixtures/format-1.json");

@@ -1,11 +1,10 @@
 //! Expressions mean what they should, and constants are correctly rounded.
 
-mod support;
-
 use erfc_generator::{ConstantSpec, Error, Spec};
 use fastrand::Rng;
 use rug::{Float, ops::Pow};
-use support::*;
+
+use crate::support::*;
 
 fn value(expression: &str) -> Result<f64, Error> {
     let constant =

@@ -4,6 +4,4 @@ mod compiled;
 mod judge;
 mod known;
 mod random;
-#[path = "../support/mod.rs"]
-mod support;
 mod text;

@@ -1,12 +1,11 @@
 //! `check` bounds the numbers that it is given, and believes nothing else.
 
-mod support;
-
 use erfc_generator::{
     Center, Coefficients, Error, ErrorKind, FloatType, Measure, Partition, Spec, Table,
 };
 use rug::Float;
-use support::*;
+
+use crate::support::*;
 
 fn request(expression: &str, domain: &str, coefficients: &str) -> Coefficients {
     let (lo, hi) = domain.split_once(',').unwrap();

@@ -1,7 +1,5 @@
 //! Short ways to ask for a table, and its error measured with MPFR alone.
 
-#![allow(dead_code, reason = "each test file uses its own part")]
-
 use erfc_generator::{Error, Measure, Piece, Spec, Table};
 use rug::Float;
 

@@ -5,8 +5,8 @@ use fastrand::Rng;
 use rayon::prelude::*;
 use rug::Float;
 
-use crate::compiled::Compiled;
-use crate::judge::Case;
+use super::compiled::Compiled;
+use super::judge::Case;
 use crate::support::*;
 
 fn fit_all(requests: &[(&str, &str, &str)]) -> (Vec<Table>, Compiled) {

@@ -1,13 +1,12 @@
 //! Any name gives code that compiles, and a name that clashes with nothing is kept.
 
-mod support;
-
 use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
 use erfc_generator::{Language, Spec, Table};
-use support::*;
+
+use crate::support::*;
 
 const HEADERS: &str =
     "#include <math.h>\n#include <stdint.h>\n#include <string.h>\n#include <float.h>\n";

@@ -1,11 +1,9 @@
 //! The stated error is a bound, and a tight one.
 
-#[path = "support/random_fit.rs"]
-mod random_fit;
-mod support;
-
 use rug::{Float, ops::Pow};
-use support::*;
+
+use crate::random_fit;
+use crate::support::*;
 
 /// Newton's method on MPFR's erfc, from the right of the root.
 fn erfcinv(u: Float) -> Float {

@@ -1,9 +1,8 @@
 //! What cannot be fitted is refused, with the place and the way out.
 
-mod support;
-
 use erfc_generator::{ErrorKind, Spec, Table};
-use support::*;
+
+use crate::support::*;
 
 fn assert_refused(expression: &str, domain: &str, keys: &str, words: &str) {
     let error = try_fit(expression, domain, keys).expect_err(expression);
