@@ -1,10 +1,15 @@
 //! Runs a function of two arguments, which computes in `f64` for either type.
 
+use core::mem::MaybeUninit;
+
 use super::lanes::{Isa, Lanes, Scalar, Vector, baseline};
 use super::real::Real;
 
 /// Vectors that take each step before any takes the next.
 const ROUND: usize = 16;
+
+/// The shortest slice for which vectors pay. Only the widest vectors have more lanes.
+const SHORTEST: usize = 4;
 
 /// One formula for every pair of arguments. It comes in three steps, because a processor cannot
 /// look far enough ahead to overlap two whole vectors.
@@ -46,10 +51,17 @@ pub(crate) fn slice<B: Binary>(
     output: &mut [f64],
     scalar: fn(f64, f64) -> f64,
 ) {
-    let done = if cfg!(unoptimised) { 0 } else { whole_vectors::<B>(a, b, output) };
-    for ((y, &a), &b) in output.iter_mut().zip(a).zip(b).skip(done) {
-        *y = scalar(a, b);
+    if cfg!(unoptimised) || output.len() < SHORTEST {
+        return output.iter_mut().zip(a).zip(b).for_each(|((y, &a), &b)| *y = scalar(a, b));
     }
+    #[cfg(target_feature = "sse2")]
+    if let Some(avx2) = super::cpu::avx2() {
+        return match super::cpu::avx512() {
+            Some(avx512) if output.len() >= 8 => vectors::<B, _>(avx512, a, b, output),
+            _ => vectors::<B, _>(avx2, a, b, output),
+        };
+    }
+    vectors::<B, _>(baseline(), a, b, output);
 }
 
 /// The same for `f32`, by way of the `f64` function `slice`.
@@ -60,7 +72,7 @@ pub(crate) fn widened(
     output: &mut [f32],
     slice: fn(&[f64], &[f64], &mut [f64]),
 ) {
-    const BLOCK: usize = 256;
+    const BLOCK: usize = 128;
     let [mut wide_a, mut wide_b, mut results] = [[0.0; BLOCK]; 3];
     for ((output, a), b) in output.chunks_mut(BLOCK).zip(a.chunks(BLOCK)).zip(b.chunks(BLOCK)) {
         for (wide, narrow) in [(&mut wide_a, a), (&mut wide_b, b)] {
@@ -72,51 +84,38 @@ pub(crate) fn widened(
     }
 }
 
-/// Gives the number of results written.
+/// Does slices of at least one vector. The last vector overlaps the one before.
 #[inline(always)]
-fn whole_vectors<B: Binary>(a: &[f64], b: &[f64], output: &mut [f64]) -> usize {
-    #[inline(always)]
-    fn on<B: Binary, S: Isa>(isa: S, a: &[f64], b: &[f64], output: &mut [f64]) -> usize {
-        let lanes = Vector::<f64, S>::LEN;
-        let count = output.len() / lanes;
-        isa.vectorize(
-            #[inline(always)]
-            || {
-                let ends = {
-                    #[inline(always)]
-                    |vector: usize| {
-                        (
-                            Vector::<f64, S>::load(isa, &a[vector * lanes..]),
-                            Vector::load(isa, &b[vector * lanes..]),
-                        )
-                    }
-                };
-                let (mut firsts, mut seconds) = ([const { None }; ROUND], [const { None }; ROUND]);
-                for start in (0..count).step_by(ROUND) {
-                    let round = start..count.min(start + ROUND);
-                    for (vector, first) in round.clone().zip(&mut firsts) {
-                        let (a, b) = ends(vector);
-                        *first = Some(B::first(a, b));
-                    }
-                    for (first, second) in firsts[..round.len()].iter().flatten().zip(&mut seconds)
-                    {
-                        *second = Some(B::second(first));
-                    }
-                    for (vector, second) in round.zip(seconds.iter().flatten()) {
-                        let (a, b) = ends(vector);
-                        B::last(a, b, second).store(&mut output[vector * lanes..]);
-                    }
+fn vectors<B: Binary, S: Isa>(isa: S, a: &[f64], b: &[f64], output: &mut [f64]) {
+    let (lanes, length) = (Vector::<f64, S>::LEN, output.len());
+    isa.vectorize(
+        #[inline(always)]
+        || {
+            let ends = {
+                #[inline(always)]
+                |at: usize| (Vector::<f64, S>::load(isa, &a[at..]), Vector::load(isa, &b[at..]))
+            };
+            // Filling these would take longer than a short slice does.
+            let mut firsts = [const { MaybeUninit::uninit() }; ROUND];
+            let mut seconds = [const { MaybeUninit::uninit() }; ROUND];
+            for start in (0..length).step_by(ROUND * lanes) {
+                let count = ROUND.min((length - start).div_ceil(lanes));
+                let at = |vector: usize| (start + vector * lanes).min(length - lanes);
+                for (vector, first) in firsts[..count].iter_mut().enumerate() {
+                    let (a, b) = ends(at(vector));
+                    first.write(B::first(a, b));
                 }
-            },
-        );
-        count * lanes
-    }
-    #[cfg(target_feature = "sse2")]
-    if let Some(avx2) = super::cpu::avx2() {
-        return match super::cpu::avx512() {
-            Some(avx512) => on::<B, _>(avx512, a, b, output),
-            None => on::<B, _>(avx2, a, b, output),
-        };
-    }
-    on::<B, _>(baseline(), a, b, output)
+                for (first, second) in firsts[..count].iter().zip(&mut seconds) {
+                    // SAFETY: the loop before has written so many.
+                    second.write(B::second(unsafe { first.assume_init_ref() }));
+                }
+                for (vector, second) in seconds[..count].iter().enumerate() {
+                    let (a, b) = ends(at(vector));
+                    // SAFETY: likewise.
+                    let y = B::last(a, b, unsafe { second.assume_init_ref() });
+                    y.store(&mut output[at(vector)..]);
+                }
+            }
+        },
+    );
 }
