@@ -10,6 +10,10 @@ use super::{pipeline, registers};
 /// Beyond so many vectors, it pays to align the stores.
 const MANY: usize = 64;
 
+/// The most arguments in one call of a kernel's loop. A wasm engine starts with slow code, and swaps
+/// in the optimised only between calls.
+const LONGEST: usize = if cfg!(target_arch = "wasm32") { 4096 } else { usize::MAX / 2 };
+
 /// A kernel's loops. As methods they are compiled with their kernel's module, so that kernels build
 /// in parallel.
 pub(super) trait Driver<T: Real>: Kernel<T> + Sized {
@@ -109,7 +113,9 @@ fn in_parts<T: Real, S: Isa>(isa: S, span: &mut Span<T>, body: Run<T, S>, end: R
     if start > 0 {
         end(isa, &mut span.part(0..start));
     }
-    body(isa, &mut span.part(start..stop));
+    for at in (start..stop).step_by(LONGEST) {
+        body(isa, &mut span.part(at..stop.min(at + LONGEST)));
+    }
     if stop < length {
         end(isa, &mut span.part(stop..length));
     }
