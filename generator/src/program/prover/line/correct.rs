@@ -44,13 +44,13 @@ pub fn prove_rounding(codes: &[Code], function: TrueFunction) -> Result<Vec<Boun
     let bound = |Code { program, results }: &Code| {
         let mut tests = Vec::new();
         results.iter().try_for_each(|&y| find_tests(program, y, &[], &mut tests))?;
-        let outcome = patches.par_iter().try_for_each(|patch| {
+        let failure = patches.par_iter().find_map_first(|patch| {
             let ranks = [patch.lo, patch.hi].map(|x| program.float_type.rank(x));
-            tests.iter().try_for_each(|test| test.check(program, patch, ranks))
+            tests.iter().try_for_each(|test| test.check(program, patch, ranks)).err()
         });
-        let (error, [lo, hi]) = match outcome {
-            Ok(()) => (0.5, function.domain),
-            Err(ranks) => (f64::INFINITY, ranks.map(|rank| program.float_type.at_rank(rank))),
+        let (error, [lo, hi]) = match failure {
+            None => (0.5, function.domain),
+            Some(ranks) => (f64::INFINITY, ranks.map(|rank| program.float_type.at_rank(rank))),
         };
         Ok(Bound { error, lo, hi })
     };
