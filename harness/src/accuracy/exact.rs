@@ -1,17 +1,14 @@
 //! True values, from MPFR. Nothing here uses the runtime or the generator.
 
-use rug::Float;
 use rug::float::{Constant, Special};
+use rug::{Assign, Float};
 
 /// Takes an argument, and gives a result of the same precision that is wrong in the last 24 bits at most.
 pub type Exact = fn(&Float) -> Float;
 
-/// Past this, erfcx comes from its asymptotic series: erfc itself soon underflows even in MPFR.
-const FAR: u32 = 64;
-
-/// From here on, MPFR's erfc is up to a hundred times slower than a continued fraction. The normal
-/// distribution takes that instead.
-const STEEP: i32 = 5;
+/// From here on a continued fraction serves for erfc. MPFR's own is up to a hundred times slower
+/// there, and in the end underflows.
+const STEEP: i32 = 3;
 
 fn root_pi(like: &Float) -> Float {
     Float::with_val(like.prec(), Constant::Pi).sqrt()
@@ -22,29 +19,49 @@ fn root_two(like: &Float) -> Float {
 }
 
 pub fn erfc(x: &Float) -> Float {
-    x.clone().erfc()
+    if *x >= STEEP {
+        steep_erfcx(x) * (-x.clone().square()).exp()
+    } else if *x <= -STEEP {
+        2 - erfc(&x.as_neg())
+    } else {
+        x.clone().erfc()
+    }
 }
 
 pub fn erf(x: &Float) -> Float {
-    x.clone().erf()
+    if *x.as_abs() >= STEEP { (1_u32 - erfc(&x.as_abs())).copysign(x) } else { x.clone().erf() }
 }
 
 pub fn erfcx(x: &Float) -> Float {
-    let square = x.clone().square();
-    if *x < FAR || x.is_nan() {
-        return square.exp() * erfc(x);
+    if *x >= STEEP { steep_erfcx(x) } else { x.clone().square().exp() * erfc(x) }
+}
+
+/// Laplace's continued fraction: with z = 2x, erfcx is (2/√π) / (z + 2/(z + 4/(z + 6/…))).
+fn steep_erfcx(x: &Float) -> Float {
+    // The convergents lie on alternate sides of the value, so the gap between two bounds the error.
+    let (rough, tolerance) = (2.0 * x.to_f64(), 0.5_f64.powi(x.prec() as i32));
+    let (mut count, mut gap, mut ratio) = (0_u32, 1.0, rough);
+    while gap > tolerance {
+        count += 1;
+        let step = f64::from(2 * count) / ratio;
+        ratio = rough + step;
+        gap *= step / ratio;
     }
-    // The series alternates, so its error is below the first term left out, which is under 2^-150.
-    let mut sum = Float::with_val(x.prec(), 1);
-    for k in (1..=16).rev() {
-        sum = 1 - sum * (2 * k - 1) / 2 / &square;
+    // From the far end, as a quotient, so that only the last step divides.
+    let z = x.clone() * 2_u32;
+    let [mut above, mut below, mut product] = [z.clone(), Float::with_val(x.prec(), 1), z.clone()];
+    for k in (1..count).rev() {
+        product.assign(&above * &z);
+        below *= 2 * k;
+        below += &product;
+        std::mem::swap(&mut above, &mut below);
     }
-    sum / x / root_pi(x)
+    below / above * 2_u32 / root_pi(x)
 }
 
 pub fn ln_erfc(x: &Float) -> Float {
-    if *x >= FAR {
-        erfcx(x).ln() - x.clone().square()
+    if *x >= STEEP {
+        steep_erfcx(x).ln() - x.clone().square()
     } else if *x > 0.5 {
         erfc(x).ln()
     } else {
@@ -53,21 +70,15 @@ pub fn ln_erfc(x: &Float) -> Float {
 }
 
 pub fn normal_cdf(x: &Float) -> Float {
-    let a = -x.clone() / root_two(x);
-    if a <= -STEEP {
-        return 1 - normal_cdf(&x.as_neg());
-    }
-    (if a >= STEEP { steep_erfcx(&a) * (-a.square()).exp() } else { a.erfc() }) / 2
+    erfc(&(-x.clone() / root_two(x))) / 2
 }
 
 pub fn normal_ln_cdf(x: &Float) -> Float {
     let a = -x.clone() / root_two(x);
     if a < 0 {
         (-normal_cdf(&x.as_neg())).ln_1p()
-    } else if a >= STEEP {
-        (steep_erfcx(&a) / 2_u32).ln() - a.square()
     } else {
-        normal_cdf(x).ln()
+        ln_erfc(&a) - Float::with_val(x.prec(), Constant::Log2)
     }
 }
 
@@ -121,30 +132,13 @@ pub fn normal_ln_interval(a: &Float, b: &Float) -> Float {
     let [a, b] = [a, b].map(|x| x.clone() / root_two(x));
     let log_two = Float::with_val(a.prec(), Constant::Log2);
     if a <= -1 {
-        (-(ln_far_erfc(&a.as_neg()).exp() + ln_far_erfc(&b).exp()) / 2_u32).ln_1p()
+        (-(erfc(&a.as_neg()) + erfc(&b)) / 2_u32).ln_1p()
     } else if b < 1 {
         (erf(&b) - erf(&a)).ln() - log_two
     } else {
-        let ln = ln_far_erfc(&a);
-        (-(ln_far_erfc(&b) - &ln).exp_m1()).ln() + ln - log_two
+        let ln = ln_erfc(&a);
+        (-(ln_erfc(&b) - &ln).exp_m1()).ln() + ln - log_two
     }
-}
-
-/// ln erfc to an absolute 2^-150.
-fn ln_far_erfc(x: &Float) -> Float {
-    if *x < STEEP { (1_u32 - erf(x)).ln() } else { steep_erfcx(x).ln() - x.clone().square() }
-}
-
-/// erfcx from [`STEEP`] on, by Laplace's continued fraction, to 2^-150.
-fn steep_erfcx(x: &Float) -> Float {
-    let mut divisor = x.clone();
-    for k in (1..=12 + (480.0 / x.to_f64()) as u32).rev() {
-        divisor.recip_mut();
-        divisor *= k;
-        divisor >>= 1;
-        divisor += x;
-    }
-    (divisor * root_pi(x)).recip()
 }
 
 pub fn erf_inv(y: &Float) -> Float {
