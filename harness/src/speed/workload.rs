@@ -63,6 +63,9 @@ impl Workload {
                 let side = if function.rises != Some(false) || lo == 0.0 { -1.0 } else { 1.0 };
                 side * between(6.0, 27.0 * (top / 1023.0).sqrt())
             }
+            // The logarithm of a probability has a table at either end.
+            Self::BeyondTable if hi == 0.0 && percent < 50 => -between(26.0, 50.0).exp2(),
+            Self::BeyondTable if hi == 0.0 => -between(-50.0, -26.0).exp2(),
             Self::BeyondTable if is_inverse => lo + between(-50.0, -26.0).exp2(),
             Self::BeyondTable => Self::Tail(100).draw(function, rng),
             Self::LogUniform => sign * between(-top, if is_inverse { 0.0 } else { top }).exp2(),
