@@ -52,4 +52,5 @@ pub mod proving {
     pub use crate::program::prover::line::correct::prove_rounding;
     pub use crate::program::prover::line::gappa::Question;
     pub use crate::program::prover::line::{Code, TrueFunction, prove};
+    pub use crate::program::prover::range::Range;
 }

@@ -5,6 +5,8 @@ use clap::ValueEnum;
 use toml_edit::Value;
 use xshell::{Shell, cmd};
 
+use crate::checkout;
+
 /// Runs the runtime's tests unoptimised, with debug assertions, and under AddressSanitizer
 #[derive(clap::Args)]
 pub struct Options {
@@ -25,7 +27,7 @@ enum Build {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let (root, shell) = (crate::root(), Shell::new()?);
+    let (root, shell) = (checkout::root(), Shell::new()?);
     let path = |name: &str| Value::from(root.join("erfc-runtime").join(name).display().to_string());
     let manifest = format!(
         "package = {{ name = 'user', edition = '2024' }}

@@ -1,13 +1,12 @@
 //! The runtime's list of functions, read as text: it cannot be compiled while tables are missing.
 
 use std::ops::Range;
-use std::path::Path;
 
 use anyhow::{Context, Result};
 use erfc_generator::FloatType;
 
+use crate::checkout::{self, File};
 use crate::layout;
-use crate::tables::{self, File};
 
 pub const PATH: &str = "erfc-runtime/src/functions.rs";
 
@@ -38,7 +37,7 @@ pub struct List {
 
 impl List {
     pub fn open() -> Result<Self> {
-        Self::parse(tables::read(Path::new(PATH))?)
+        Self::parse(checkout::read(PATH)?)
     }
 
     fn parse(text: String) -> Result<Self> {

@@ -9,8 +9,9 @@ use heck::ToUpperCamelCase;
 use serde::Serialize;
 use serde_json::json;
 
+use crate::checkout::{self, File};
 use crate::layout;
-use crate::tables::{self, File, GENERATED};
+use crate::tables::{self, GENERATED};
 
 /// Its file's name, beside the tables' own.
 pub const STEM: &str = "tables";
@@ -33,7 +34,7 @@ pub fn file() -> Result<File> {
     for name in tables::names(None)? {
         let path = tables::spec_path(&name);
         let spec =
-            Spec::from_toml(&tables::read(&path)?).with_context(|| path.display().to_string())?;
+            Spec::from_toml(&checkout::read(&path)?).with_context(|| path.display().to_string())?;
         let (stem, float) = (layout::stem(&name), spec.float_type.to_string());
         if tables::is_kernel(&spec) {
             kernels.insert(stem.to_owned(), stem.to_upper_camel_case());
@@ -53,7 +54,7 @@ pub fn file() -> Result<File> {
         .iter()
         .map(|(name, types)| json!({ "name": name, "types": types, "kernel": kernels.get(name) }));
     let context = json!({ "groups": Vec::from_iter(groups), "stems": Vec::from_iter(stems) });
-    let text = tables::render("runtime_tables.rs.tera", &context)?;
+    let text = checkout::render("runtime_tables.rs.tera", &context)?;
     Ok((Path::new(GENERATED).join(format!("{STEM}.rs")), text))
 }
 

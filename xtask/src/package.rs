@@ -6,6 +6,8 @@ use anyhow::{Result, ensure};
 use toml_edit::Value;
 use xshell::{Shell, cmd};
 
+use crate::checkout;
+
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 const CALLER: &str = r#"fn main() {
@@ -22,7 +24,7 @@ fn main() {
 }"#;
 
 pub fn run() -> Result<()> {
-    let (root, shell) = (crate::root(), Shell::new()?);
+    let (root, shell) = (checkout::root(), Shell::new()?);
     let target = root.join("target/outside");
     shell.set_var("CARGO_TARGET_DIR", &target);
     shell.change_dir(&root);
@@ -71,7 +73,7 @@ fn call(shell: &Shell, (kind, source): (&str, &str), program: &str, expected: &s
 
 fn run_generator(shell: &Shell, prefix: &Path, source: &[&str]) -> Result<()> {
     cmd!(shell, "cargo install --quiet --root {prefix} {source...}").run()?;
-    let (program, root) = (prefix.join("bin/erfc-gen"), crate::root());
+    let (program, root) = (prefix.join("bin/erfc-gen"), checkout::root());
     cmd!(shell, "{program} fit --spec {root}/coeffs/erfcx_f64.toml --json -o table.json").run()?;
     ensure!(
         shell.read_file("table.json")? == shell.read_file(root.join("coeffs/erfcx_f64.json"))?,

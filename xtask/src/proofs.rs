@@ -3,15 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::hash::Hasher;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use erfc_generator::FloatType;
 use serde::Deserialize;
 
+use crate::checkout::{self, File};
 use crate::functions::{self, List};
 use crate::index;
-use crate::tables::{self, File, Generated};
+use crate::tables::{self, Generated};
 
 /// A digest of each table that has been through the proof. It outlives the generated files, so
 /// making those again takes no proof.
@@ -32,7 +34,7 @@ impl Proved {
 
 /// The ledger's lines, by table.
 fn ledger() -> BTreeMap<String, String> {
-    let text = tables::read(Path::new(LEDGER)).unwrap_or_default();
+    let text = checkout::read(LEDGER).unwrap_or_default();
     let entries = text.lines().filter_map(|line| line.split_once(' '));
     entries.map(|(name, digest)| (name.into(), digest.into())).collect()
 }
@@ -83,43 +85,16 @@ pub fn check_stated_errors(built: &[Generated]) -> Result<()> {
 /// The bounds, with and without FMA and worst first, of the functions that read the tables `names`
 /// in a runtime that has `built`. Writes only below `target/`.
 pub fn prove(built: &[Generated], names: &[&str], float: FloatType) -> Result<Vec<Proved>> {
-    let folder = crate::root().join("target/proofs");
-    fs::create_dir_all(&folder)?;
-    let lock = fs::File::create(folder.join("lock"))?;
-    lock.lock()?;
-    let (runtime, json) = (folder.join("erfc-runtime"), folder.join("bounds.json"));
-    dircpy::CopyBuilder::new(crate::root().join("erfc-runtime"), &runtime).overwrite(true).run()?;
-    fs::create_dir_all(folder.join(tables::GENERATED))?;
-    for Generated { name, rust, .. } in built {
-        fs::write(folder.join(tables::GENERATED).join(format!("{name}.rs")), rust)?;
-    }
-    let (path, text) = index::file()?;
-    fs::write(folder.join(path), text)?;
-
-    // Only the prover has to be fast. Unoptimised, the copy builds quickly and displaces no other build.
-    let settings = [
-        format!("paths = [{}]", toml_edit::Value::from(&*runtime.to_string_lossy())),
-        "profile.release.package.erfc-runtime.opt-level = 0".into(),
-        "profile.release.package.erfc-runtime.debug-assertions = true".into(),
-        "profile.release.package.erfc-harness.opt-level = 0".into(),
-    ]
-    .map(|setting: String| format!("--config={setting}"));
-    // Cargo would not replace the runtime if the whole workspace were named.
-    let options = [&settings[..], &["--package=erfc-harness".into()]].concat();
+    let (folder, _lock) = checkout::workshop("proofs")?;
+    let (harness, json) = (build_harness(&folder, built)?, folder.join("bounds.json"));
     let list = List::open()?;
     let readers = names.iter().flat_map(|name| list.readers(name).functions);
-    let functions = BTreeSet::from_iter(readers.map(|function| function.name));
     let mut all = Vec::new();
-    for function in functions {
-        let mut command = crate::harness(&crate::root(), &options, "prove");
-        command
-            .arg(function)
-            .args(["--type", &float.to_string(), "--any-bound", "--json"])
-            .arg(&json);
-        let status =
-            command.stdout(std::process::Stdio::null()).status().context("cannot run cargo")?;
+    for function in BTreeSet::from_iter(readers.map(|function| function.name)) {
+        let mut command = Command::new(&harness);
+        command.args(["prove", &function, "--type", &float.to_string(), "--any-bound", "--json"]);
         ensure!(
-            status.success(),
+            command.arg(&json).stdout(Stdio::null()).status()?.success(),
             "the proof failed with the new {}, so nothing was written",
             names.join(" and ")
         );
@@ -127,4 +102,35 @@ pub fn prove(built: &[Generated], names: &[&str], float: FloatType) -> Result<Ve
     }
     all.sort_by(|a, b| b.bound().total_cmp(&a.bound()));
     Ok(all)
+}
+
+/// The harness's program, around a copy in `folder` of the runtime that has `built`.
+fn build_harness(folder: &Path, built: &[Generated]) -> Result<PathBuf> {
+    let runtime = folder.join("erfc-runtime");
+    dircpy::CopyBuilder::new(checkout::root().join("erfc-runtime"), &runtime)
+        .overwrite(true)
+        .run()?;
+    fs::create_dir_all(folder.join(tables::GENERATED))?;
+    for (path, text) in built.iter().map(Generated::rust_file).chain([index::file()?]) {
+        fs::write(folder.join(path), text)?;
+    }
+    // Only the prover has to be fast. Unoptimised, the copy builds quickly and displaces no other build.
+    let settings = [
+        &format!("paths = [{}]", toml_edit::Value::from(&*runtime.to_string_lossy())),
+        "profile.release.package.erfc-runtime.opt-level = 0",
+        "profile.release.package.erfc-runtime.debug-assertions = true",
+        "profile.release.package.erfc-harness.opt-level = 0",
+    ];
+    let (mut command, target) = (checkout::cargo("build", checkout::home()), checkout::target()?);
+    command.args(settings.map(|setting| format!("--config={setting}")));
+    // Cargo would not replace the runtime if that were named. These two have every feature of the rest.
+    command.args(["--package=erfc-harness", "--package=xtask", "--bin=erfc-harness"]);
+    ensure!(
+        command.arg("--target-dir").arg(&target).status().context("cannot run cargo")?.success(),
+        "the runtime does not compile with the new tables, so nothing was written"
+    );
+    // Any other command would put its own harness in the same place.
+    let name = format!("erfc-harness{}", std::env::consts::EXE_SUFFIX);
+    fs::copy(target.join("release").join(&name), folder.join(&name))?;
+    Ok(folder.join(name))
 }

@@ -7,9 +7,10 @@ use anyhow::{Context, Result, ensure};
 use erfc_generator::Table;
 use rayon::prelude::*;
 
+use crate::checkout::{self, File};
 use crate::design::adopt;
-use crate::tables::{self, File, GENERATED, Generated, SPECS};
-use crate::{assumptions, index, proofs};
+use crate::tables::{self, GENERATED, Generated, SPECS};
+use crate::{assumptions, index, proofs, terminal};
 
 /// Fits the specs in coeffs/, proves the functions whose tables change, and writes the JSON and the runtime's Rust
 #[derive(clap::Args)]
@@ -41,7 +42,7 @@ pub fn run(options: &Options) -> Result<()> {
     }
     files.extend(built.iter().flat_map(Generated::files));
     files.extend([index::file()?, proofs::ledger_with(&built)]);
-    files.retain(|(path, text)| tables::read(path).ok().as_ref() != Some(text));
+    files.retain(|(path, text)| checkout::read(path).ok().as_ref() != Some(text));
 
     if options.check {
         summarise(&built, &files);
@@ -54,10 +55,9 @@ pub fn run(options: &Options) -> Result<()> {
         return check_for_orphans();
     }
     // Nothing is written until every table has succeeded, and then each file whole or not at all.
-    fs::create_dir_all(crate::root().join(GENERATED))?;
+    fs::create_dir_all(checkout::root().join(GENERATED))?;
     for (path, text) in &files {
-        erfc_generator::write_atomically(&crate::root().join(path), text)
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        checkout::write(&checkout::root().join(path), text)?;
     }
     summarise(&built, &files);
     if let Some(report) = adopted {
@@ -67,10 +67,10 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 fn fit_all(names: &[String]) -> Result<Vec<Generated>> {
-    let progress = crate::progress("Fitting", names.len());
+    let progress = terminal::progress("Fitting", names.len());
     let fit = |name: &String| {
         let path = tables::spec_path(name);
-        let built = Generated::from_spec(name, &tables::read(&path)?);
+        let built = Generated::from_spec(name, &checkout::read(&path)?);
         progress.inc(1);
         built.with_context(|| format!("{} failed, so nothing was written", path.display()))
     };
@@ -84,7 +84,7 @@ fn check_hand_overs(built: &[Generated]) -> Result<()> {
     let find = |name: &str| match tables().find(|table| table.name == name) {
         Some(table) => Some(table.clone()),
         // A missing one is checked when it is made again.
-        None => Table::from_json(&tables::read(&tables::json_path(name)).ok()?).ok(),
+        None => Table::from_json(&checkout::read(tables::json_path(name)).ok()?).ok(),
     };
     for table in tables() {
         assumptions::check_hand_overs(table, find).context("nothing was written")?;
@@ -94,7 +94,7 @@ fn check_hand_overs(built: &[Generated]) -> Result<()> {
 
 fn summarise(built: &[Generated], stale: &[File]) {
     let mut summary =
-        crate::table(&["table", "pieces", "degree", "bytes", "proved error", "files"]);
+        terminal::table(&["table", "pieces", "degree", "bytes", "proved error", "files"]);
     for Generated { name, figures, .. } in built {
         let is_stale = stale.iter().any(|(path, _)| path.file_stem() == Some(name.as_ref()));
         let state = if is_stale { "changed" } else { "up to date" };
@@ -107,7 +107,7 @@ fn check_for_orphans() -> Result<()> {
     let mut specs = tables::names(None)?;
     specs.push(index::STEM.into());
     for (folder, extension) in [(SPECS, ".json"), (GENERATED, ".rs")] {
-        for stem in tables::stems(folder, extension)? {
+        for stem in checkout::stems(folder, extension)? {
             let path = Path::new(folder).join(format!("{stem}{extension}"));
             ensure!(specs.contains(&stem), "{} has no spec in {SPECS}/; delete it", path.display());
         }

@@ -1,19 +1,16 @@
 //! The way from a spec in `coeffs/` to its JSON and its Rust.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use erfc_generator::proving::show_log2;
 use erfc_generator::{FloatType, Spec, Table};
 
+use crate::checkout::{File, read, stems, template};
 use crate::{assumptions, layout};
 
 pub const SPECS: &str = "coeffs";
 pub const GENERATED: &str = "erfc-runtime/src/generated";
-
-/// A path below the checkout's top, and the text that belongs there.
-pub type File = (PathBuf, String);
 
 /// What a spec becomes.
 pub struct Generated {
@@ -38,8 +35,8 @@ impl Generated {
             "a kernel has no constants; move them to a table's spec"
         );
         let kernel = spec.kernel()?;
-        let rust = template("runtime_kernel.rs.tera")?
-            + &read(Path::new("generator/templates/kernel_code.rs.tera"))?;
+        let rust =
+            template("runtime_kernel.rs.tera")? + &read("generator/templates/kernel_code.rs.tera")?;
         Ok(Self {
             name: name.into(),
             float: spec.float_type,
@@ -55,9 +52,12 @@ impl Generated {
         })
     }
 
+    pub fn rust_file(&self) -> File {
+        (Path::new(GENERATED).join(format!("{}.rs", self.name)), self.rust.clone())
+    }
+
     pub fn files(&self) -> [File; 2] {
-        let rust = Path::new(GENERATED).join(format!("{}.rs", self.name));
-        [(json_path(&self.name), self.json.clone()), (rust, self.rust.clone())]
+        [(json_path(&self.name), self.json.clone()), self.rust_file()]
     }
 }
 
@@ -145,36 +145,6 @@ pub fn spec_path(name: &str) -> PathBuf {
 
 pub fn json_path(name: &str) -> PathBuf {
     spec_path(name).with_extension("json")
-}
-
-/// Reads a file below the checkout's top, with any line endings.
-pub fn read(path: &Path) -> Result<String> {
-    let text = fs::read_to_string(crate::root().join(path))
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(text.replace("\r\n", "\n"))
-}
-
-fn template(name: &str) -> Result<String> {
-    read(&Path::new("templates").join(name))
-}
-
-/// Runs a file of `templates/`.
-pub fn render(name: &str, context: &serde_json::Value) -> Result<String> {
-    Ok(tera::Tera::one_off(&template(name)?, &tera::Context::from_serialize(context)?, false)?)
-}
-
-/// The stems, in order, of a folder's files with this extension.
-pub fn stems(folder: &str, extension: &str) -> Result<Vec<String>> {
-    let mut stems = Vec::new();
-    for entry in
-        fs::read_dir(crate::root().join(folder)).with_context(|| format!("cannot list {folder}"))?
-    {
-        let name = entry?.file_name().to_string_lossy().into_owned();
-        let stem = name.strip_suffix(extension).filter(|stem| !stem.starts_with('.'));
-        stems.extend(stem.map(String::from));
-    }
-    stems.sort();
-    Ok(stems)
 }
 
 /// The name of every spec, or of the one that was asked for.

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::search::{Findings, Search};
 use super::{inputs, interval, steps};
@@ -146,7 +145,8 @@ fn report_interval<T: Real>(
     faults: &mut Vec<String>,
 ) {
     let (name, count, stated) = (interval::NAME, options.samples.max(1), interval::max_ulp::<T>());
-    let (error, ends) = interval::worst::<T>(count, &ProgressBar::new(count as u64));
+    let (error, ends) =
+        interval::worst::<T>(count, &crate::progress(&format!("{} {name}", T::NAME), count));
     let place = ends.map(T::hex).join(", ");
     table.add_row([name, T::NAME, &count.to_string(), &format!("{error:.4}"), &place]);
     if error >= stated {
@@ -177,10 +177,8 @@ fn measure<T: Real>(options: &Options, function: &Function<T>) -> Result<Finding
             arguments[0].hex()
         );
     };
-    let progress =
-        &ProgressBar::new(if options.exhaustive { 1 << 32 } else { options.samples as u64 })
-            .with_style(ProgressStyle::with_template("{msg} {wide_bar} {percent}% {eta}")?)
-            .with_message(format!("{} {}", T::NAME, forms.name));
+    let count = if options.exhaustive { u32::MAX as usize } else { options.samples };
+    let progress = &crate::progress(&format!("{} {}", T::NAME, forms.name), count);
     let search = Search { function, evaluate: &evaluate, progress };
 
     if options.exhaustive {

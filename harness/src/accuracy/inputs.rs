@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
+use rayon::prelude::*;
 use serde_json::Value;
 
 use crate::float::{self, Real};
@@ -17,7 +18,7 @@ const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// Puts arguments in order of rank, once each.
 pub fn sorted<T: Real>(mut arguments: Vec<T>) -> Vec<T> {
-    rayon::slice::ParallelSliceMut::par_sort_unstable_by_key(&mut arguments[..], |x| x.rank());
+    arguments.par_sort_unstable_by_key(|x| x.rank());
     arguments.dedup_by_key(|x| x.rank());
     arguments
 }
@@ -64,7 +65,9 @@ pub fn edges<T: Real>(function: &Function<T>) -> Vec<T> {
     points.extend(thresholds(function));
     // A signalling NaN whose low bits, taken as an index, lie far outside any table.
     let signalling = T::nearest(f64::INFINITY).step(0xfff0);
-    sorted([with_neighbours(points.iter().flat_map(|&x| [x, -x])), vec![signalling]].concat())
+    let mut edges = with_neighbours(points.iter().flat_map(|&x| [x, -x]));
+    edges.push(signalling);
+    edges
 }
 
 /// Every argument at which one of its tables changes piece, and its neighbours.
@@ -89,11 +92,11 @@ pub fn at_bounds<T: Real>(function: &Function<T>, bounds: &[f64]) -> Vec<T> {
     if function.usual.1 > 2.0 {
         return with_neighbours(bounds.iter().flat_map(|&x| [x, -x]));
     }
-    let masses = bounds.iter().flat_map(|&x| [x, (-x).exp2()]);
     if function.usual.1 == 0.0 {
         // The argument is the logarithm of a mass.
         return with_neighbours(bounds.iter().flat_map(|&x| [x, -(-x).exp2()]));
     }
+    let masses = bounds.iter().flat_map(|&x| [x, (-x).exp2()]);
     with_neighbours(masses.flat_map(|p| [p, 2.0 - p, 1.0 - p, p - 1.0, p / 2.0, 1.0 - p / 2.0]))
 }
 
@@ -133,7 +136,9 @@ pub fn from_file<T: Real>(path: &Path) -> Result<Vec<T>> {
 }
 
 fn with_neighbours<T: Real>(points: impl IntoIterator<Item = f64>) -> Vec<T> {
-    let around = |x| (-4..=4).map(move |places| T::nearest(x).step(places));
+    // Points in order leave the second sort little to do.
+    let points = sorted(points.into_iter().map(T::nearest).collect());
+    let around = |x: T| (-4..=4).map(move |places| x.step(places));
     sorted(points.into_iter().flat_map(around).collect())
 }
 

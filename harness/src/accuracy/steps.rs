@@ -46,7 +46,7 @@ fn nearest_change<T: Real>(function: impl Fn(T) -> f64, start: T, way: i64) -> O
 }
 
 /// An argument between the two for which `holds` is true, beside one for which it is not.
-fn bisect<T: Real>(mut yes: T, mut no: T, holds: impl Fn(T) -> bool) -> T {
+pub fn bisect<T: Real>(mut yes: T, mut no: T, holds: impl Fn(T) -> bool) -> T {
     while yes.rank().abs_diff(no.rank()) > 1 {
         let middle = T::from_rank(yes.rank().midpoint(no.rank()));
         *(if holds(middle) { &mut yes } else { &mut no }) = middle;

@@ -1,18 +1,20 @@
 //! `cargo xtask ulp --formulas`.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
-use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::library::{Library, Made, in_both_types};
 use super::set;
-use crate::accuracy::inputs;
-use crate::accuracy::reference::{Reference, references};
+use crate::accuracy::reference::{Reference, par_references};
+use crate::accuracy::{inputs, steps};
 use crate::float::{Real, same};
 
+/// Arguments held in memory at a time, and those that one thread takes.
+const ROUND: usize = 1 << 20;
 const BLOCK: usize = 1 << 16;
 
 /// The worst error in ULP and its argument, among so many arguments.
@@ -30,7 +32,7 @@ pub fn run(name: Option<&str>, samples: Option<usize>) -> Result<()> {
     let mut table =
         crate::table(&["formula", "type", "arguments", "proved ULP", "worst ULP", "at"]);
     let mut holds = true;
-    for made in ProgressBar::new(requests.len() as u64).wrap_iter(library.kernels.iter()) {
+    for made in crate::progress("Measuring", requests.len()).wrap_iter(library.kernels.iter()) {
         let measure = if made.float == "f32" { worst::<f32> } else { worst::<f64> };
         let (Worst { ulp, at, count }, bound) =
             (measure(&library, made, samples)?, made.kernel.max_ulp);
@@ -55,54 +57,51 @@ pub fn worst<T: Real>(library: &Library, made: &Made, samples: Option<usize>) ->
     let sample = samples.map(|count| inputs::sorted(arguments::<T>(made, count)));
     let count = sample.as_ref().map_or((last - first + 1) as usize, Vec::len);
     let (slice, scalar) = (library.form::<T>(made, "slice")?, library.form::<T>(made, "scalar")?);
-    let judge = |start: usize| {
-        let places = start..count.min(start + BLOCK);
+    let mut worst = (0.0, made.domain[0]);
+    for start in (0..count).step_by(ROUND) {
+        let places = start..count.min(start + ROUND);
         let arguments = match &sample {
             Some(sample) => sample[places].to_vec(),
             None => places.map(|place| T::from_rank(first + place as i64)).collect(),
         };
-        let (mut results, mut scalars) = (arguments.clone(), arguments.clone());
-        slice(&arguments, &mut results);
-        scalar(&arguments, &mut scalars);
-        assert!(same(&results, &scalars), "{}: scalar and slice differ", made.formula.name);
-        let truths = references(made.formula.exact, &arguments);
-        let errors = truths.iter().zip(&results).map(|(truth, &y)| truth.error(y));
-        let (_, place) =
-            errors.zip(0..).max_by(|a, b| a.0.total_cmp(&b.0)).expect("it is not empty");
-        // The figure that is reported comes from MPFR itself.
-        (
-            Reference::direct(made.formula.exact, arguments[place]).error(results[place]),
-            arguments[place].wide(),
-        )
-    };
-    let mut worst = (0.0, made.domain[0]);
-    // The library is left on the widest vectors.
-    for bits in BTreeSet::from([128, crate::vector_widths()[0]]) {
-        library.exports.hold_vector_width(bits);
-        let finds = (0..count).into_par_iter().step_by(BLOCK).map(judge);
-        worst = finds.chain([worst]).max_by(|a, b| a.0.total_cmp(&b.0)).expect("it is not empty");
+        let truths = par_references(made.formula.exact, &arguments);
+        let judge = |(arguments, truths): (&[T], &[Reference])| {
+            let (mut results, mut scalars) = (arguments.to_vec(), arguments.to_vec());
+            slice(arguments, &mut results);
+            scalar(arguments, &mut scalars);
+            assert!(same(&results, &scalars), "{}: scalar and slice differ", made.formula.name);
+            let errors = truths.iter().zip(&results).map(|(truth, &y)| truth.error(y));
+            let (_, at) = errors.zip(0..).max_by(by_error).expect("it is not empty");
+            // The figure that is reported comes from MPFR itself.
+            let truth = Reference::direct(made.formula.exact, arguments[at]);
+            (truth.error(results[at]), arguments[at].wide())
+        };
+        // The library is left on the widest vectors.
+        for bits in BTreeSet::from([128, crate::vector_widths()[0]]) {
+            library.exports.hold_vector_width(bits);
+            let finds = arguments.par_chunks(BLOCK).zip(truths.par_chunks(BLOCK)).map(judge);
+            worst = finds.chain([worst]).max_by(by_error).expect("it is not empty");
+        }
     }
     Ok(Worst { ulp: worst.0, at: worst.1, count })
+}
+
+fn by_error<T>(a: &(f64, T), b: &(f64, T)) -> Ordering {
+    a.0.total_cmp(&b.0)
 }
 
 /// Arguments spread by value and by binade, and beside the ends, zero and each change of sign.
 pub fn arguments<T: Real>(made: &Made, count: usize) -> Vec<T> {
     let (mut rng, [lo, hi]) = (Rng::with_seed(0), made.domain);
     let [first, last] = made.domain.map(|end| T::nearest(end).rank());
-    let is_negative =
-        |rank: i64| (made.formula.exact)(&rug::Float::with_val(80, T::from_rank(rank).wide())) < 0;
+    let is_negative = |x: T| (made.formula.exact)(&rug::Float::with_val(80, x.wide())) < 0;
     let mut special = vec![first, last, 0];
-    let marks = Vec::from_iter(
-        (0..=256).map(|k| T::nearest(lo + (hi - lo) * f64::from(k) / 256.0).rank().min(last)),
-    );
-    for pair in marks.windows(2).filter(|pair| is_negative(pair[0]) != is_negative(pair[1])) {
-        let (mut below, mut above) = (pair[0], pair[1]);
-        while above.abs_diff(below) > 1 {
-            let middle = below.midpoint(above);
-            *(if is_negative(middle) == is_negative(pair[0]) { &mut below } else { &mut above }) =
-                middle;
+    let marks = (0..=256).map(|k| T::nearest((lo + (hi - lo) * f64::from(k) / 256.0).min(hi)));
+    for pair in Vec::from_iter(marks.map(|x| (x, is_negative(x)))).windows(2) {
+        let [(below, sign), (above, other)] = [pair[0], pair[1]];
+        if sign != other {
+            special.push(steps::bisect(below, above, |x| is_negative(x) == sign).rank());
         }
-        special.push(below);
     }
     let mut ranks = Vec::from_iter(special.iter().flat_map(|rank| rank - 32..=rank + 32));
     ranks.extend((0..count).map(|k| match k % 4 {

@@ -6,7 +6,6 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use erfc_generator::{Kernel, Spec};
-use indicatif::ProgressBar;
 use xshell::{Shell, cmd};
 
 use super::set::Formula;
@@ -51,7 +50,7 @@ pub struct Library {
 impl Library {
     /// Writes only below `target/`, in a crate named `label`.
     pub fn build(label: &str, requests: &[(Formula, &'static str)]) -> Result<Self> {
-        let progress = ProgressBar::new(requests.len() as u64);
+        let progress = crate::progress("Making kernels", requests.len());
         let kernels =
             progress.wrap_iter(requests.iter()).map(|&(formula, float)| Made::new(formula, float));
         let kernels = kernels.collect::<Result<Vec<_>>>()?;
@@ -81,7 +80,10 @@ impl Library {
                  dependencies = {{ erfc-runtime.path = '../../../erfc-runtime', libm = '0.2' }}\n"
             ),
         )?;
-        cmd!(shell, "cargo build --quiet --release").quiet().run()?;
+        // Naming the dependencies puts them beside the library, for other tools to read.
+        cmd!(shell, "cargo build --quiet --release -p {label} -p erfc-runtime -p libm")
+            .quiet()
+            .run()?;
         let exports =
             Exports::open(&target.join("release").join(libloading::library_filename(label)))?;
         Ok(Self { kernels, exports, folder })

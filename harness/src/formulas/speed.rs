@@ -10,7 +10,7 @@ use crate::speed::timing::{Race, Run};
 
 pub fn run(name: Option<&str>) -> Result<()> {
     let library = Library::build("bench", &in_both_types(&set::select(name)?))?;
-    let widths = &crate::vector_widths()[..];
+    let widths = crate::vector_widths();
     let widths = &widths[..widths.len().min(2)];
     let mut header =
         ["formula", "type", "proved ULP", "bytes", "made in s"].map(String::from).to_vec();

@@ -1,10 +1,10 @@
 //! `cargo xtask prove`.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use erfc_generator::proving::show_log2;
+use indicatif::ProgressBar;
 use serde::Serialize;
 
 use super::{gappa, slow, trace};
@@ -53,10 +53,7 @@ pub fn run(options: &Options) -> Result<()> {
     let wants = |float: &str| options.float.as_ref().is_none_or(|wanted| wanted == float);
     let functions =
         Vec::from_iter(Function::select(name)?.into_iter().zip(Function::select(name)?));
-    let progress = ProgressBar::new(functions.len() as u64)
-        .with_style(ProgressStyle::with_template("{msg:20} {wide_bar} {pos}/{len} {elapsed}")?)
-        .with_finish(ProgressFinish::AndClear);
-    progress.enable_steady_tick(Duration::from_millis(200));
+    let progress = crate::progress("", functions.len());
     let mut entries = Vec::new();
     for (double, single) in progress.wrap_iter(functions.iter()) {
         if wants("f64") {
@@ -84,14 +81,15 @@ pub fn run(options: &Options) -> Result<()> {
     }
     println!("{table}");
     if let Some(path) = &options.json {
-        erfc_generator::write_atomically(path, &(serde_json::to_string_pretty(&entries)? + "\n"))?;
+        erfc_generator::write_atomically(path, &(serde_json::to_string_pretty(&entries)? + "\n"))
+            .with_context(|| format!("cannot write {}", path.display()))?;
     }
     ensure!(faults.is_empty(), "{}", faults.join("\n"));
     println!("Each bound holds for every argument, and every table index is in range.");
     if let Some(bound) = slow_bound {
         println!(
-            "In `correct`, the fast paths round correctly all that they do not decline, and the slow path is within 2^{:.2} before it rounds.",
-            (bound * 100.0).ceil() / 100.0
+            "In `correct`, the fast paths round correctly all that they do not decline, and the slow path is within 2^{} before it rounds.",
+            show_log2(bound)
         );
     }
     Ok(())

@@ -5,13 +5,14 @@
 //! are added up for each row.
 
 use anyhow::{Result, ensure};
+use erfc_generator::proving::show_log2;
 use erfc_runtime::testing::slow::{ROWS, SLOW_DATA, terms};
 use rayon::prelude::*;
 use rug::Float;
 use rug::float::Constant;
 
 /// log2 of the relative error that the manual states.
-pub const STATED: i32 = -118;
+const STATED: i32 = -118;
 /// What a step of the sum can lose, in units of 2^−127: one each for the factor and the linear term,
 /// three for the product, and under one for its multiple of 2z².
 const STEP: f64 = 6.0;
@@ -22,11 +23,12 @@ const SAFETY: f64 = 1.001;
 /// The most that |z| is.
 const REACH: f64 = 1.0 / 64.0;
 
-/// log2 of a bound on the relative error, on the arguments that the slow path does not cut short.
+/// A bound on the relative error, on the arguments that the slow path does not cut short.
 pub fn bound() -> Result<f64> {
     let errors = (0..ROWS).into_par_iter().map(of_row).collect::<Result<Vec<_>>>()?;
-    let bound = (SAFETY * errors.into_iter().fold(0.0, f64::max)).log2();
-    ensure!(bound < f64::from(STATED), "the slow path is within only 2^{bound:.2}, not 2^{STATED}");
+    let bound = SAFETY * errors.into_iter().fold(0.0, f64::max);
+    let shown = show_log2(bound);
+    ensure!(bound < 2_f64.powi(STATED), "the slow path is within only 2^{shown}, not 2^{STATED}");
     Ok(bound)
 }
 

@@ -44,15 +44,14 @@ pub fn run(options: &Options) -> Result<()> {
     let doubles = Function::<f64>::select(options.function.as_deref())?;
     let libraries = Libraries::load();
     let widths = crate::vector_widths();
-    let progress = indicatif::ProgressBar::new(doubles.len() as u64);
+    let progress = crate::progress("Timing", doubles.len());
     let mut rows = Vec::new();
     for double in progress.wrap_iter(doubles.iter()) {
-        let cases = options.suite.cases(double.forms.name, &widths);
+        let cases = options.suite.cases(double.forms.name, widths);
         let single = Function::<f32>::named(double.forms.name);
         rows.extend(cases.iter().map(|case| time(options.suite, double, case, &libraries)));
         rows.extend(cases.iter().map(|case| time(options.suite, &single, case, &libraries)));
     }
-    progress.finish_and_clear();
     if matches!(options.suite, Suite::Wide) {
         let least = |row: &Row| row.ratios.first().map_or(f64::INFINITY, |best| best.0);
         rows.sort_by(|a, b| least(a).total_cmp(&least(b)));

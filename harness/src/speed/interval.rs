@@ -46,7 +46,7 @@ fn rows<T: Real>() -> Vec<[String; 7]> {
     ];
     let (mut rng, scipy, mut rows) =
         (Rng::new(), peers::scipy::<T>("log_ndtr", (-6.0, 6.0)), Vec::new());
-    for width in crate::vector_widths() {
+    for &width in crate::vector_widths() {
         crate::hold_vector_width(width);
         for (kind, draw) in KINDS {
             let fill = |ends: &mut [T]| {

@@ -2,12 +2,14 @@
 
 use anyhow::{Result, bail, ensure};
 use clap::value_parser;
+use erfc_generator::proving::show_log2;
 
 use super::{Design, Editable, MAX_BITS, MAX_PER_OCTAVE, compile};
+use crate::checkout::File;
 use crate::functions::List;
 use crate::layout::MAX_DEGREE;
 use crate::proofs;
-use crate::tables::{self, File, Generated};
+use crate::tables::{self, Generated};
 
 #[derive(clap::Args)]
 #[group(requires = "table")]
@@ -56,9 +58,9 @@ pub fn prepare(name: &str, changes: &Changes) -> Result<Adoption> {
     let measured = compile::measure_thoroughly(&spec, &built)?;
 
     let summary = format!(
-        "{name} with {design} takes {} bytes and approximates to 2^{:.1}",
-        crate::tables::bytes(&built.table),
-        built.table.worst_error().log2()
+        "{name} with {design} takes {} bytes and approximates to 2^{}",
+        tables::bytes(&built.table),
+        show_log2(built.table.worst_error())
     );
     if let Some(fault) = measured.iter().find_map(|found| found.fault.as_ref()) {
         bail!("{summary}, but then {fault}, so nothing was written. Choose a finer design");

@@ -15,7 +15,8 @@ use toml_edit::{DocumentMut, value};
 
 use super::Editable;
 use crate::functions::Function;
-use crate::tables::{self, Built};
+use crate::tables::Built;
+use crate::{checkout, terminal};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Depth {
@@ -49,14 +50,11 @@ pub fn measure(
     jobs: &[Job],
     depth: Depth,
 ) -> Result<Vec<Result<Vec<Measured>, String>>> {
-    let folder = crate::home().join("target/designs");
-    fs::create_dir_all(&folder)?;
-    let lock = fs::File::create(folder.join("lock"))?;
-    lock.lock()?;
+    let (folder, _lock) = checkout::workshop("designs")?;
 
     let names: Vec<_> = (0..jobs.len()).map(|number| format!("design_{number}")).collect();
-    fs::copy(crate::root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
-    let mut workspace: DocumentMut = tables::read(Path::new("Cargo.toml"))?.parse()?;
+    fs::copy(checkout::root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
+    let mut workspace: DocumentMut = checkout::read("Cargo.toml")?.parse()?;
     workspace["workspace"]["members"] = value(toml_edit::Array::from_iter(&names));
     workspace["workspace"]["default-members"] = toml_edit::Item::None;
     fs::write(folder.join("Cargo.toml"), workspace.to_string())?;
@@ -72,12 +70,14 @@ pub fn measure(
     });
     fs::write(folder.join("jobs.json"), Value::from_iter(orders).to_string())?;
 
-    let _progress = crate::progress("Measuring", 1);
-    // Neither the harness nor the engine depends on the tables here, so a test's copy need not build them.
-    let program = std::env::current_exe()?;
-    let built = program.ancestors().nth(2).context("xtask is not in a folder of cargo's")?;
-    let mut command =
-        crate::harness(crate::home(), &[format!("--target-dir={}", built.display())], "designs");
+    let _progress = terminal::progress("Measuring", 1);
+    // Neither the harness nor the engine depends on the tables here.
+    let mut command = checkout::cargo("run", checkout::home());
+    command.arg("--target-dir").arg(checkout::target()?).args([
+        "--bin=erfc-harness",
+        "--",
+        "designs",
+    ]);
     command.args(["--type", &spec.float.to_string()]).arg(folder.join("jobs.json"));
     command.args((depth == Depth::Thorough).then_some("--thorough"));
     command.args(spec.readers.in_tail.then_some("--tail"));
@@ -106,7 +106,7 @@ pub fn measure_thoroughly(spec: &Editable, built: &Built) -> Result<Vec<Measured
 /// A shared library of the runtime's kernels and tables, which has the engine from the runtime itself.
 /// It compiles only what it exports.
 fn write_crate(to: &Path, name: &str, job: &Job) -> Result<()> {
-    let (table, runtime) = (&job.built.table, crate::root().join("erfc-runtime"));
+    let (table, runtime) = (&job.built.table, checkout::root().join("erfc-runtime"));
     for folder in ["src/generated", "src/kernels"] {
         dircpy::CopyBuilder::new(runtime.join(folder), to.join(folder)).overwrite(true).run()?;
     }
@@ -115,24 +115,23 @@ fn write_crate(to: &Path, name: &str, job: &Job) -> Result<()> {
 
     let kernels = job.functions.iter().map(|function| &function.kernel);
     let context = json!({ "type": table.float_type, "kernels": Vec::from_iter(kernels) });
-    fs::write(to.join("src/lib.rs"), tables::render("runtime_design.rs.tera", &context)?)?;
+    fs::write(to.join("src/lib.rs"), checkout::render("runtime_design.rs.tera", &context)?)?;
     let manifest = format!(
         "package = {{ name = '{name}', edition = '2024' }}
          lib.crate-type = ['cdylib']
          dependencies.erfc-runtime.path = {}",
-        toml_edit::Value::from(crate::home().join("erfc-runtime").display().to_string())
+        toml_edit::Value::from(checkout::home().join("erfc-runtime").display().to_string())
     );
     Ok(fs::write(to.join("Cargo.toml"), manifest)?)
 }
 
 /// Each package's shared library, or the first error in it.
 fn build(folder: &Path, names: &[String]) -> Result<HashMap<String, Result<String, String>>> {
-    let progress = crate::progress("Compiling", names.len());
-    let mut command = crate::cargo();
-    command.args(["build", "--quiet", "--release", "--keep-going", "--message-format=json"]);
-    command.arg("--target-dir").arg(crate::home().join("target/dependents"));
-    let mut child =
-        command.current_dir(folder).stdout(Stdio::piped()).spawn().context("cannot run cargo")?;
+    let progress = terminal::progress("Compiling", names.len());
+    let mut command = checkout::cargo("build", folder);
+    command.args(["--keep-going", "--message-format=json"]);
+    command.arg("--target-dir").arg(checkout::home().join("target/dependents"));
+    let mut child = command.stdout(Stdio::piped()).spawn().context("cannot run cargo")?;
     let mut outcomes = HashMap::new();
     for message in Message::parse_stream(BufReader::new(child.stdout.take().expect("piped"))) {
         let (target, outcome) = match message? {

@@ -9,9 +9,9 @@ use anyhow::{Context, Result, bail, ensure};
 use erfc_generator::{FloatType, Partition, Spec, Table};
 use toml_edit::{DocumentMut, Item, Value};
 
-use crate::assumptions;
 use crate::functions::{self, List, Readers};
 use crate::tables::{self, Built};
+use crate::{assumptions, checkout};
 
 pub const MAX_PER_OCTAVE: u32 = 64;
 pub const MAX_BITS: u32 = 15;
@@ -69,7 +69,7 @@ pub struct Editable {
 impl Editable {
     pub fn open(name: &str) -> Result<Self> {
         let path = tables::spec_path(name);
-        let text = tables::read(&path)?;
+        let text = checkout::read(&path)?;
         let spec = Spec::from_toml(&text).with_context(|| path.display().to_string())?;
         let cut = match spec.partition {
             Partition::Log(k) => Some(Cut::PerOctave(k)),
@@ -186,7 +186,7 @@ mod tests {
     fn going_back_restores_every_spec() {
         for mut spec in Editable::all().unwrap() {
             let table =
-                Table::from_json(&tables::read(&tables::json_path(&spec.name)).unwrap()).unwrap();
+                Table::from_json(&checkout::read(tables::json_path(&spec.name)).unwrap()).unwrap();
             let (before, mut coarse) = (spec.document.to_string(), table.clone());
             coarse.pieces[0].error = 0.01;
             spec.document =

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use erfc_generator::FloatType;
 use rayon::prelude::*;
 
-use crate::assumptions;
 use crate::design::{Cut, Design, Editable, MAX_BITS};
 use crate::layout::MAX_DEGREE;
 use crate::tables::Built;
+use crate::{assumptions, terminal};
 
 pub type Fit = (Design, Result<Built>);
 
@@ -21,13 +22,13 @@ pub fn fit(
 ) -> Vec<Fit> {
     let (usual_cuts, usual_degrees) = match spec.shipped.cut {
         Cut::PerOctave(_) => {
-            let degrees = if assumptions::format(spec.float).0 == 24 { 2..=10 } else { 6..=14 };
+            let degrees = if spec.float == FloatType::F32 { 2..=10 } else { 6..=14 };
             (vec![1, 2, 4, 8, 16], Some(Vec::from_iter(degrees)))
         }
         Cut::Bits(bits) => (Vec::from_iter(bits.max(4) - 3..=MAX_BITS.min(bits + 1)), None),
     };
     let (cuts, degrees) = (cuts.unwrap_or(&usual_cuts), degrees.or(usual_degrees.as_deref()));
-    let progress = crate::progress("Fitting", cuts.len());
+    let progress = terminal::progress("Fitting", cuts.len());
     let with_cut = |&number: &u32| {
         let design = |degree| Design { degree, cut: spec.cut(number) };
         let fit = |degree| (design(degree), spec.fit(design(degree)));

@@ -7,15 +7,15 @@ mod plot;
 mod trial;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use erfc_generator::write_atomically;
 
+use crate::checkout::{self, write};
 use crate::design::compile::{self, Depth, Job};
 use crate::design::{Cut, Editable, MAX_BITS, MAX_PER_OCTAVE};
 use crate::layout::MAX_DEGREE;
-use crate::tables;
+use crate::{tables, terminal};
 use page::Page;
 use trial::{Figures, Trial};
 
@@ -104,7 +104,7 @@ pub fn run(options: &Options) -> Result<()> {
     let functions = &spec.readers.functions[..];
     let functions = if options.table.is_some() { functions } else { &functions[..1] };
     let limits = options.asked.limits(&spec)?;
-    let out = options.out.clone().unwrap_or(crate::root().join("target/sweep"));
+    let out = options.out.clone().unwrap_or(checkout::root().join("target/sweep"));
     fs::create_dir_all(&out).with_context(|| format!("cannot create {}", out.display()))?;
 
     // The shipped design, and the default erfc beside the compact one, are measured for comparison.
@@ -128,7 +128,7 @@ pub fn run(options: &Options) -> Result<()> {
     let outcomes = compile::measure(&spec, &jobs, Depth::Quick)?;
     let mut figures = jobs.iter().zip(outcomes).map(|(Job { built, .. }, outcome)| {
         Ok(Figures {
-            bytes: crate::tables::bytes(&built.table),
+            bytes: tables::bytes(&built.table),
             error: built.table.worst_error(),
             functions: outcome?,
         })
@@ -147,7 +147,7 @@ pub fn run(options: &Options) -> Result<()> {
     let functions = &spec.readers.names()[..functions.len()];
     let method = method(&spec, functions);
     let header = trial::header(spec.shipped.cut);
-    println!("{}\n{method}", crate::table(&header).add_rows(rows.iter().map(trial::Row::cells)));
+    println!("{}\n{method}", terminal::table(&header).add_rows(rows.iter().map(trial::Row::cells)));
     let mut csv = csv::Writer::from_writer(Vec::new());
     rows.iter().try_for_each(|row| csv.serialize(row))?;
     write(&out.join("sweep.json"), &(serde_json::to_string_pretty(&rows)? + "\n"))?;
@@ -188,8 +188,4 @@ fn method(spec: &Editable, functions: &[&str]) -> String {
          4,096 arguments {arguments}.{several} No other design matches one on the front in all of \
          bytes, ULP and slice ns."
     )
-}
-
-fn write(path: &Path, text: &str) -> Result<()> {
-    write_atomically(path, text).with_context(|| format!("cannot write {}", path.display()))
 }

@@ -7,6 +7,7 @@ use serde_json::json;
 use super::choice::{Choice, Limits};
 use super::plot::{Axis, Line, Mark, Plot};
 use super::trial::{self, Figures, Trial, figure};
+use crate::checkout;
 use crate::design::{Design, Editable};
 
 /// The plots of costs leave out designs whose error is so many times the limit.
@@ -80,8 +81,7 @@ impl Page<'_> {
             "header": trial::header(self.spec.shipped.cut),
             "rows": Vec::from_iter(rows),
         });
-        let template = include_str!("../../../templates/sweep.html.tera");
-        Ok(tera::Tera::one_off(template, &tera::Context::from_serialize(&context)?, true)?)
+        checkout::render("sweep.html.tera", &context)
     }
 
     pub fn speed_against_accuracy(&self) -> Result<String> {

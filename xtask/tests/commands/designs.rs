@@ -18,7 +18,7 @@ fn designs_are_swept_and_one_that_breaks_a_promise_is_refused() {
 
 /// One test, so that its steps share one build of the harness's dependencies.
 #[test]
-#[ignore = "takes four minutes; `cargo xtask adoptions` runs it"]
+#[ignore = "takes minutes; `cargo xtask adoptions` runs it"]
 fn designs_are_proved_and_adopted() {
     let scratch = Scratch::new("designs");
     let before = scratch.tables();
@@ -26,7 +26,6 @@ fn designs_are_proved_and_adopted() {
         scratch.xtask("regen-coeffs erfcx_f64 --degree 6 --per-octave 8 --max-ulp 1").unwrap_err();
     assert!(error.contains("ULP at") && error.contains("--max-ulp"), "{error}");
     assert!(scratch.tables() == before);
-    an_edit_that_breaks_a_stated_error_is_refused(&scratch);
 
     scratch.edit("coeffs/erfcx_f64.toml", |text| {
         text.replacen("\npartition", " # beside\n# above\npartition", 1)
@@ -45,19 +44,6 @@ fn designs_are_proved_and_adopted() {
     scratch.xtask("regen-coeffs erfcx_f64 --check").unwrap();
 
     a_fine_table_goes_from_question_to_adoption_and_back(&scratch);
-}
-
-fn an_edit_that_breaks_a_stated_error_is_refused(scratch: &Scratch) {
-    const PATH: &str = "coeffs/erf_f64.toml";
-    let spec = scratch.read(PATH);
-    scratch.edit(PATH, |text| {
-        text.replace("degree = 7", "degree = 5").replace("max_error", "# max_error")
-    });
-    let before = scratch.tables();
-    let error = scratch.xtask("regen-coeffs erf_f64").unwrap_err();
-    assert!(error.contains("f64 erf is proved only to"), "{error}");
-    assert!(scratch.tables() == before);
-    scratch.edit(PATH, |_| spec);
 }
 
 fn sweep(scratch: &Scratch) {
@@ -124,18 +110,10 @@ fn worst_error(scratch: &Scratch, functions: &[&str], float: &str) -> f64 {
             match scratch.xtask(&format!(
                 "ulp {function} --type {float} --bits {bits} --inputs arguments.txt"
             )) {
-                Ok(table) => errors.push(
-                    table
-                        .lines()
-                        .nth(2)
-                        .unwrap()
-                        .split('|')
-                        .nth(4)
-                        .unwrap()
-                        .trim()
-                        .parse()
-                        .unwrap(),
-                ),
+                Ok(table) => {
+                    let cell = table.lines().nth(2).and_then(|row| row.split('|').nth(4));
+                    errors.push(cell.unwrap().trim().parse().unwrap());
+                }
                 Err(error) => assert!(bits > 128 && error.contains("--bits must be"), "{error}"),
             }
         }

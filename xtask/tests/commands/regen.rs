@@ -1,4 +1,5 @@
 use std::fs;
+use std::time::Duration;
 
 use crate::scratch::Scratch;
 
@@ -15,7 +16,8 @@ fn small(name: &str) -> Scratch {
             fs::remove_file(path).unwrap();
         }
     }
-    scratch.xtask("regen-coeffs").unwrap();
+    // Any one table brings their list up to date.
+    scratch.xtask("regen-coeffs exp_f32").unwrap();
     scratch
 }
 
@@ -32,15 +34,8 @@ fn deleted_files_come_back_the_same_on_any_number_of_threads() {
     let committed = scratch.tables();
     for threads in ["1", "5"] {
         delete_results(&scratch);
-        assert!(
-            scratch
-                .command("regen-coeffs")
-                .env("RAYON_NUM_THREADS", threads)
-                .output()
-                .unwrap()
-                .status
-                .success()
-        );
+        let output = scratch.command("regen-coeffs").env("RAYON_NUM_THREADS", threads).output();
+        assert!(output.unwrap().status.success());
         assert!(scratch.tables() == committed);
     }
 }
@@ -129,7 +124,7 @@ fn a_killed_run_truncates_nothing_and_the_next_one_recovers() {
         while !scratch.0.join("coeffs/erfcx_f32.json").exists()
             && child.try_wait().unwrap().is_none()
         {
-            std::thread::yield_now();
+            std::thread::sleep(Duration::from_micros(50));
         }
         child.kill().unwrap();
         child.wait().unwrap();
@@ -140,13 +135,35 @@ fn a_killed_run_truncates_nothing_and_the_next_one_recovers() {
             );
         }
         scratch.xtask("regen-coeffs").unwrap();
-        scratch.xtask("regen-coeffs --check").unwrap();
-        // A kill can leave a hidden temporary file, which no command reads.
+        // A kill can leave a hidden temporary file, which is no orphan.
+        scratch.xtask("regen-coeffs exp_f32 --check").unwrap();
         for path in scratch.tables().into_keys().filter(|path| !committed.contains_key(path)) {
             assert!(path.file_name().unwrap().to_str().unwrap().starts_with('.'));
             fs::remove_file(path).unwrap();
         }
+        assert!(scratch.tables() == committed);
     }
+}
+
+/// The refusal shows that the proof is of the new table.
+#[test]
+#[ignore = "builds the harness twice; `.ci/run` and `cargo xtask adoptions` run it"]
+fn a_changed_table_is_written_only_if_its_functions_are_proved_with_it() {
+    let scratch = Scratch::new("changed");
+    scratch.edit("coeffs/erf_f64.toml", |text| {
+        text.replace("degree = 7", "degree = 5").replace("max_error", "# max_error")
+    });
+    let before = scratch.tables();
+    let error = scratch.xtask("regen-coeffs erf_f64").unwrap_err();
+    assert!(error.contains("f64 erf is proved only to"), "{error}");
+    assert!(scratch.tables() == before);
+
+    scratch.edit("coeffs/erf_f64.toml", |text| text.replace("degree = 5", "degree = 8"));
+    let ledger = scratch.read("coeffs/proved.txt");
+    scratch.xtask("regen-coeffs erf_f64").unwrap();
+    assert!(scratch.read("erfc-runtime/src/generated/erf_f64.rs").contains("degree 8"));
+    assert_ne!(scratch.read("coeffs/proved.txt"), ledger);
+    scratch.xtask("regen-coeffs erf_f64 --check").unwrap();
 }
 
 #[test]

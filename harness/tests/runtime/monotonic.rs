@@ -3,7 +3,9 @@
 use erfc_harness::accuracy::steps;
 use erfc_harness::float::Real;
 use erfc_harness::function::Function;
-use erfc_harness::hold_vector_width;
+use erfc_harness::vector_widths;
+
+use crate::width;
 
 /// Where a rounded slope would make `erfc_inv`, `normal_quantile` and `normal_ln_cdf` waver.
 const HARD: [f64; 3] = [8.295802684386177e-126, 7.510472082348102e-42, 0.006870476639233261];
@@ -21,9 +23,9 @@ fn check<T: Real>(width: u32) {
 
 #[test]
 fn no_function_steps_the_wrong_way_where_the_manual_says_so() {
-    for width in [128, 256].into_iter().filter(|&width| hold_vector_width(width)) {
-        check::<f32>(width);
-        check::<f64>(width);
+    // A scalar call is the same from 256 bits up.
+    for &width in vector_widths().iter().filter(|&&width| width <= 256) {
+        width::at(width, || rayon::join(|| check::<f32>(width), || check::<f64>(width)));
     }
 }
 

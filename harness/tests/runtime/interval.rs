@@ -5,9 +5,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use erfc_harness::accuracy::exact;
 use erfc_harness::accuracy::interval::{evaluate, max_ulp, random, reference};
 use erfc_harness::float::{Real, parse, same};
-use erfc_harness::{hold_vector_width, vector_widths};
 use erfc_runtime::{normal_ln_interval, slice};
 use rug::Float;
+
+use crate::width;
 
 const INF: f64 = f64::INFINITY;
 const NAN: f64 = f64::NAN;
@@ -16,8 +17,7 @@ fn check_samples<T: Real>() {
     let [a, b] = random::<T>(20_000, 0);
     let truths = Vec::from_iter(a.iter().zip(&b).map(|(&a, &b)| reference(a, b)));
     let mirror = |ends: &[T]| Vec::from_iter(ends.iter().map(|x| T::nearest(-x.wide())));
-    for width in vector_widths() {
-        assert!(hold_vector_width(width));
+    width::at_each(|_| {
         let results = evaluate(&a, &b);
         for (at, (truth, &y)) in truths.iter().zip(&results).enumerate() {
             let error = truth.error(y);
@@ -27,7 +27,7 @@ fn check_samples<T: Real>() {
         for length in 0..140 {
             assert!(same(&evaluate(&a[3..][..length], &b[3..][..length]), &results[3..][..length]));
         }
-    }
+    });
 }
 
 /// The right values are correctly rounded, by mpmath.
@@ -66,17 +66,15 @@ fn check_special_values<T: Real>() {
     assert!(same(&evaluate(&a, &b), &right), "{:?}", evaluate(&a, &b));
 }
 
-/// One test, because the vector width is the whole process's.
 #[test]
 fn any_interval_keeps_its_error_its_special_values_and_its_bits() {
     check_samples::<f64>();
     check_samples::<f32>();
-    for width in vector_widths() {
-        assert!(hold_vector_width(width));
+    width::at_each(|_| {
         check_known_values();
         check_special_values::<f64>();
         check_special_values::<f32>();
-    }
+    });
 }
 
 #[test]

@@ -5,6 +5,8 @@ use erfc_harness::accuracy::reference::Reference;
 use erfc_harness::float::{Real, parse, same};
 use erfc_harness::function::Function;
 
+use crate::width;
+
 const INF: f64 = f64::INFINITY;
 const NAN: f64 = f64::NAN;
 
@@ -12,11 +14,13 @@ const NAN: f64 = f64::NAN;
 fn value<T: Real>(name: &str, x: f64) -> T {
     let forms = Function::<T>::named(name).forms;
     let (mut values, mut output) = ([T::nearest(x); 19], [T::zeroed(); 19]);
-    let expected = [(forms.single)(values[0]); 19];
-    (forms.slice)(&values, &mut output);
-    (forms.in_place)(&mut values);
-    assert!(same(&output, &expected) && same(&values, &expected), "{name}({x})");
-    expected[0]
+    width::at_widest(|| {
+        let expected = [(forms.single)(values[0]); 19];
+        (forms.slice)(&values, &mut output);
+        (forms.in_place)(&mut values);
+        assert!(same(&output, &expected) && same(&values, &expected), "{name}({x})");
+        expected[0]
+    })
 }
 
 /// `right` is correctly rounded, by mpmath or MPFR.
@@ -132,7 +136,9 @@ fn symmetries_are_exact() {
         ("normal_ln_sf", "normal_ln_cdf", 1.0),
         ("normal_pdf", "normal_pdf", 1.0),
     ] {
-        check::<f32>(name, mirror, sign);
-        check::<f64>(name, mirror, sign);
+        width::at_widest(|| {
+            check::<f32>(name, mirror, sign);
+            check::<f64>(name, mirror, sign);
+        });
     }
 }

@@ -1,6 +1,6 @@
 //! The correctly rounded functions: their slow path, their hard cases, and the proof of their fast paths.
 
-use erfc_generator::proving::{Bound, Code, Op};
+use erfc_generator::proving::{Code, Op};
 use erfc_harness::accuracy::reference::references;
 use erfc_harness::accuracy::search::Findings;
 use erfc_harness::accuracy::{hard, inputs, nearest};
@@ -8,17 +8,19 @@ use erfc_harness::float::{Real, parse, same};
 use erfc_harness::function::Function;
 use erfc_harness::proof::{self, prove, trace};
 use erfc_harness::speed::workload::Workload;
-use erfc_harness::{hold_vector_width, vector_widths};
 use erfc_runtime::testing::slow::{self, Long};
 use fastrand::Rng;
 use rayon::prelude::*;
 use rug::Float;
 
+use crate::faults::{assert_caught, bound};
+use crate::width;
+
 const NAMES: [&str; 2] = ["correct::erfc", "correct::erf"];
 
 #[test]
 fn the_slow_path_keeps_its_bound_before_it_rounds() {
-    let bound = proof::slow::bound().unwrap();
+    let bound = proof::slow::bound().unwrap().log2();
     let error = |found: Long, truth: Float| {
         let found = Float::with_val(200, found.count) << found.exponent;
         (found / truth - 1_u8).abs().log2().to_f64()
@@ -49,8 +51,10 @@ fn the_slow_path_alone_gives_the_bits_of_the_whole() {
             assert_eq!(slow(x).rank(), (function.forms.single)(x).rank(), "{name}({})", x.hex());
         }
     }
-    NAMES.into_iter().for_each(check::<f32>);
-    NAMES.into_iter().for_each(check::<f64>);
+    width::at_widest(|| {
+        NAMES.into_par_iter().for_each(check::<f32>);
+        NAMES.into_par_iter().for_each(check::<f64>);
+    });
 }
 
 /// The share of `arguments` that the fast paths decline.
@@ -60,7 +64,6 @@ fn declined<T: Real>(name: &str, arguments: &[T]) -> f64 {
     arguments.par_iter().filter(is_declined).count() as f64 / arguments.len() as f64
 }
 
-/// One test, because the vector width is the whole process's.
 #[test]
 fn hard_cases_reach_the_slow_path_and_round_as_in_mpfr_in_every_form() {
     fn check<T: Real>(name: &str, closest: &str) {
@@ -74,15 +77,14 @@ fn hard_cases_reach_the_slow_path_and_round_as_in_mpfr_in_every_form() {
         for arguments in [hard, mixed] {
             let round = |&x: &T| nearest::by_mpfr(function.rounder.unwrap(), x);
             let expected = Vec::from_iter(arguments.iter().map(round));
-            for width in vector_widths() {
-                assert!(hold_vector_width(width));
+            width::at_each(|width| {
                 let [mut scalar, mut slice, mut in_place] = [(); 3].map(|()| arguments.clone());
                 (function.forms.scalar)(&arguments, &mut scalar);
                 (function.forms.slice)(&arguments, &mut slice);
                 (function.forms.in_place)(&mut in_place);
                 let are_right = [scalar, slice, in_place].map(|found| same(&found, &expected));
                 assert_eq!(are_right, [true; 3], "{} {name} with {width} bits", T::NAME);
-            }
+            });
         }
     }
     // The nearest that each comes to a midpoint in f64.
@@ -108,18 +110,11 @@ fn the_other_neighbour_of_a_hard_case_is_judged_wrong() {
     let function = Function::<f64>::named("correct::erf");
     let arguments = [hard::arguments(&function)[0]];
     let truths = references(function.exact, &arguments);
-    let right = (function.forms.single)(arguments[0]);
+    let right = nearest::by_mpfr(function.rounder.unwrap(), arguments[0]);
     let verdicts = [-1, 0, 1].map(|places| {
         Findings::judge(&function, &arguments, &[right.step(places)], &truths).misrounded.is_some()
     });
     assert_eq!(verdicts, [true, false, true]);
-}
-
-/// The bound with FMA, after an edit of the trace.
-fn bound<T: Real>(name: &str, edit: impl FnOnce(&mut Code)) -> anyhow::Result<Bound> {
-    let mut code = trace::code(name, T::TYPE, true);
-    edit(&mut code);
-    Ok(prove(&Function::<T>::named(name), &[code])?[0])
 }
 
 /// Edits each number of the trace whose magnitude is in `sizes`.
@@ -131,13 +126,6 @@ fn edit_numbers(code: &mut Code, sizes: std::ops::Range<f64>, edit: impl Fn(f64)
             *x = edit(*x);
         }
     }
-}
-
-#[track_caller]
-fn assert_caught(bound: anyhow::Result<Bound>, [from, to]: [f64; 2]) {
-    let bound @ Bound { error, lo, hi } = bound.unwrap();
-    let is_within = |x: f64| (from..=to).contains(&x.abs());
-    assert!(error == f64::INFINITY && is_within(lo) && is_within(hi), "{bound:?}");
 }
 
 #[test]
@@ -155,14 +143,15 @@ fn the_fast_paths_of_erf_are_proved() {
 fn a_margin_that_is_too_narrow_is_caught() {
     let margins = 2_f64.powi(-66)..2_f64.powi(-65);
     let halved = bound::<f64>("correct::erf", |code| edit_numbers(code, margins, |x| x / 2.0));
-    assert_caught(halved, [0.0, 0.1]);
+    // It fails in many rows, and the lowest is named.
+    assert_caught(halved, f64::INFINITY, [0.3, 0.4]);
 }
 
 #[test]
 fn a_margin_on_the_wrong_side_is_caught() {
     let margins = 2_f64.powi(-66)..2_f64.powi(-65);
     let swapped = bound::<f64>("correct::erf", |code| edit_numbers(code, margins, |x| -x));
-    assert_caught(swapped, [0.0, 6.0]);
+    assert_caught(swapped, f64::INFINITY, [0.0, 6.0]);
 }
 
 #[test]
@@ -171,7 +160,7 @@ fn a_value_moved_by_a_thousandth_of_an_ulp_is_caught_in_its_row() {
     let moved = bound::<f64>("correct::erf", |code| {
         code.program.tables[1].numbers[5 * 128] += 2_f64.powi(600 - 53 - 10);
     });
-    assert_caught(moved, [0.996, 1.004]);
+    assert_caught(moved, f64::INFINITY, [0.996, 1.004]);
 }
 
 #[test]
@@ -181,7 +170,7 @@ fn a_subnormal_that_would_be_rounded_twice_is_caught() {
         let moved = bound::<f32>("correct::erf", |code| {
             edit_numbers(code, thresholds.clone(), |x| (x as f32).step(places).wide());
         });
-        assert_caught(moved, [thresholds.start, thresholds.end]);
+        assert_caught(moved, f64::INFINITY, [thresholds.start, thresholds.end]);
     }
 }
 

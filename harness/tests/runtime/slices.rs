@@ -6,8 +6,10 @@ use erfc_harness::accuracy::inputs;
 use erfc_harness::float::{Real, same};
 use erfc_harness::function::Function;
 use erfc_harness::speed::workload::Workload;
-use erfc_harness::{hold_vector_width, vector_widths};
 use fastrand::Rng;
+use rayon::prelude::*;
+
+use crate::width;
 
 /// Runs both slice forms on `arguments`, placed `offset` elements into guarded buffers.
 fn check_slice<T: Real>(function: &Function<T>, arguments: &[T], offset: usize) {
@@ -56,16 +58,23 @@ fn check_function<T: Real>(function: &Function<T>) {
     check_slice(function, &arguments.repeat(4), 3);
 }
 
-/// One test, because the vector width is the whole process's.
 #[test]
 fn every_length_offset_mixture_and_width_gives_the_scalar_bits() {
-    for width in vector_widths() {
-        assert!(hold_vector_width(width));
-        rayon::join(
-            || Function::<f32>::all().iter().for_each(check_function),
-            || Function::<f64>::all().iter().for_each(check_function),
-        );
-    }
+    width::at_each(|_| {
+        Function::<f32>::all().par_iter().for_each(check_function);
+        Function::<f64>::all().par_iter().for_each(check_function);
+    });
+}
+
+/// The sweep times a table in the tail on this workload.
+#[test]
+fn the_logarithms_beyond_the_first_table_lie_past_both_of_its_ends() {
+    let (function, mut logarithms) = (Function::named("normal_quantile_from_ln"), [0.0; 100]);
+    Workload::BeyondTable.fill(&function, &mut Rng::with_seed(0), &mut logarithms);
+    let [lo, hi] = [-2_f64.powi(16), -2_f64.powi(-12)];
+    let counts = [-f64::MAX..lo, hi..0.0]
+        .map(|side| logarithms.iter().filter(|&x| side.contains(x)).count());
+    assert!(counts[0] + counts[1] == 100 && counts[0] > 30 && counts[1] > 30, "{counts:?}");
 }
 
 #[test]

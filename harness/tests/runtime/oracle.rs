@@ -1,17 +1,21 @@
 //! The measuring tools themselves.
 
+use erfc_harness::accuracy::exact::{self, Exact};
+use erfc_harness::accuracy::inputs;
 use erfc_harness::accuracy::reference::{Reference, references};
 use erfc_harness::accuracy::search::Search;
-use erfc_harness::accuracy::{exact, inputs};
 use erfc_harness::float::Real;
 use erfc_harness::function::Function;
 use indicatif::ProgressBar;
+use rayon::prelude::*;
 use rug::Float;
+
+use crate::width;
 
 #[test]
 fn interpolated_values_match_mpfr() {
     fn check<T: Real>() {
-        for function in Function::<T>::all() {
+        Function::<T>::all().into_par_iter().for_each(|function| {
             let arguments = inputs::sorted(inputs::random(&function, 20_000, 3));
             for (&x, truth) in
                 arguments.iter().zip(references(function.exact, &arguments)).step_by(37)
@@ -21,9 +25,9 @@ fn interpolated_values_match_mpfr() {
                 let gap = (truth.error(y) - direct).abs();
                 assert!(gap < 0.001 * direct.max(1.0), "{}({x:?})", function.forms.name);
             }
-        }
+        });
     }
-    rayon::join(check::<f32>, check::<f64>);
+    width::at_widest(|| rayon::join(check::<f32>, check::<f64>));
 }
 
 #[test]
@@ -31,6 +35,28 @@ fn the_continued_fraction_matches_mpfrs_erfc() {
     for x in (0..100).map(|n| Float::with_val(192, -7.0 * 1.04_f64.powi(n))) {
         let direct = (-x.clone() / Float::with_val(192, 2).sqrt()).erfc() / 2_u32;
         assert!((exact::normal_cdf(&x) / direct - 1_u32).abs() < 2_f64.powi(-150), "{x}");
+    }
+}
+
+/// At the precisions of `f32`'s true values, of `f64`'s, and of an interval's.
+#[test]
+fn the_oracle_has_mpfrs_erf_erfc_and_erfcx_on_both_sides_of_the_fractions_start() {
+    let points = (0..150).map(|n| 2.5 * 1.02_f64.powi(n)).chain([3.0, 3_f64.next_down(), 1e3]);
+    for x in points.flat_map(|x| [x, -x]) {
+        let wide = || Float::with_val(300, x);
+        let erfc = wide().erfc();
+        let truths: [(Exact, _); 3] = [
+            (exact::erf, wide().erf()),
+            (exact::erfcx, wide().square().exp() * &erfc),
+            (exact::erfc, erfc),
+        ];
+        for bits in [72, 101, 192] {
+            for (exact, truth) in &truths {
+                let off = truth.clone() / exact(&Float::with_val(bits, x)) - 1_u32;
+                // To round x² loses so much.
+                assert!(off.abs() << bits < 64.0 + 2.0 * x * x, "{x} with {bits} bits");
+            }
+        }
     }
 }
 
@@ -57,7 +83,7 @@ fn an_exhaustive_search_finds_one_planted_fault() {
         }
     };
     let search = Search { function, evaluate, progress: &ProgressBar::hidden() };
-    let findings = search.exhaustively(1_f32.rank()..1.125_f32.rank());
+    let findings = width::at_widest(|| search.exhaustively(1_f32.rank()..1.125_f32.rank()));
     assert_eq!((findings.count, findings.worst().1, findings.wrong_way), (1 << 20, 1.0625, 1));
     assert!((8.0..10.0).contains(&findings.worst().0));
 }

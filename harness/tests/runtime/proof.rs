@@ -2,42 +2,71 @@
 
 use std::collections::HashSet;
 
-use erfc_generator::proving::{Bound, Code, Op};
+use erfc_generator::proving::{Code, Op, Program, Range, Value};
 use erfc_harness::accuracy::inputs;
 use erfc_harness::accuracy::reference::Reference;
 use erfc_harness::float::{Real, parse};
 use erfc_harness::function::Function;
-use erfc_harness::proof::{prove, trace};
-use erfc_harness::{hold_vector_width, vector_widths};
-use serde_json::Value;
+use erfc_harness::proof::trace;
+use erfc_harness::vector_widths;
+use rayon::prelude::*;
+use serde_json::Value as Json;
+
+use crate::faults::{assert_caught, bound};
+use crate::width;
+
+/// Finds a step's range by the prover's rules, and skips the side of a select that is not taken.
+fn find(program: &Program, Value(at): Value, ranges: &mut [Range], is_found: &mut [bool]) {
+    let step = &program.steps[at];
+    for (place, &operand) in step.operands.iter().enumerate() {
+        let is_skipped = step.op == Op::Select
+            && place > 0
+            && ranges[step.operands[0].0].integer() == Some(place as u64 - 1);
+        if !is_skipped && !is_found[operand.0] {
+            find(program, operand, ranges, is_found);
+        }
+    }
+    (ranges[at], is_found[at]) = (program.range(step, ranges), true);
+}
 
 fn check_traces<T: Real>(is_fused: bool) {
-    for function in Function::<T>::all() {
-        let code = trace::code(function.forms.name, T::TYPE, is_fused);
-        let arguments = [inputs::random(&function, 4000, 0), inputs::edges(&function)].concat();
-        let mut results = arguments.clone();
-        (function.forms.slice)(&arguments, &mut results);
-        for (x, y) in arguments.into_iter().zip(results) {
-            for traced in code.at(x.wide()) {
-                // A slow path is not traced, and stands as NaN.
-                let may_be_nan = y.wide().is_nan() || function.rounder.is_some();
-                let is_same =
-                    |z: f64| z.to_bits() == y.wide().to_bits() || z.is_nan() && may_be_nan;
-                assert!(
-                    traced.is_some_and(is_same),
-                    "{}({x:?}) is {y:?}, not {traced:?}",
-                    function.forms.name
-                );
-            }
+    let widths = vector_widths().iter().filter(|&&width| width::is_fused(width) == is_fused);
+    let Some(&widest) = widths.clone().next() else { return };
+    for function @ Function { forms, rounder, .. } in Function::<T>::all() {
+        let edges = width::at(widest, || inputs::edges(&function));
+        let arguments = [inputs::random(&function, 4000, 0), edges].concat();
+        let mut results = Vec::from_iter(widths.clone().map(|&width| (width, arguments.clone())));
+        for (width, output) in &mut results {
+            width::at(*width, || (forms.slice)(&arguments, output));
         }
+        let Code { program, results: traced } = trace::code(forms.name, T::TYPE, is_fused);
+        // Constants are found once.
+        let constants = Vec::from_iter(program.steps.iter().map(|step| step.operands.is_empty()));
+        let start = || (program.ranges(0.0, 0.0), constants.clone());
+        arguments.par_iter().enumerate().for_each_init(start, |(ranges, is_found), (at, x)| {
+            ranges[Program::ARGUMENT.0] = Range::of(x.wide());
+            is_found.copy_from_slice(&constants);
+            for &result in &traced {
+                find(&program, result, ranges, is_found);
+                let z = ranges[result.0];
+                for (width, y) in results.iter().map(|(width, output)| (width, output[at].wide())) {
+                    // A slow path is not traced, and stands as NaN.
+                    let may_be_nan = y.is_nan() || rounder.is_some();
+                    assert!(
+                        z.float().map(f64::to_bits) == Some(y.to_bits())
+                            || z == Range::Nan && may_be_nan,
+                        "{}({x:?}) is {y:?} with {width} bits, not {z:?}",
+                        forms.name
+                    );
+                }
+            }
+        });
     }
 }
 
 #[test]
 fn a_trace_gives_the_bits_of_the_compiled_function() {
-    for width in vector_widths() {
-        assert!(hold_vector_width(width));
-        let is_fused = width > 128 || cfg!(target_arch = "aarch64");
+    for is_fused in [true, false] {
         check_traces::<f32>(is_fused);
         check_traces::<f64>(is_fused);
     }
@@ -50,12 +79,11 @@ fn check_stated_tables<T: Real>() {
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../coeffs")).unwrap() {
         let path = entry.unwrap().path();
         if let Some(stem) = path.file_name().unwrap().to_str().unwrap().strip_suffix(&suffix) {
-            let json: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+            let json: Json = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
             let pieces = json["pieces"].as_array().unwrap();
             let Some(piece) = pieces.get(pieces.len() / 2) else { continue };
             let numbers = piece["coefficients"].as_array().unwrap().iter();
-            let number =
-                |text: &Value| T::nearest(parse(text.as_str().unwrap()).unwrap()).pattern();
+            let number = |text: &Json| T::nearest(parse(text.as_str().unwrap()).unwrap()).pattern();
             rows.push((stem.to_owned(), Vec::from_iter(numbers.map(number))));
         }
     }
@@ -83,13 +111,6 @@ fn check_stated_tables<T: Real>() {
 fn a_function_reads_only_the_tables_that_its_line_states() {
     check_stated_tables::<f32>();
     check_stated_tables::<f64>();
-}
-
-/// The bound with FMA, after an edit of the trace.
-fn bound<T: Real>(name: &str, edit: impl FnOnce(&mut Code)) -> anyhow::Result<Bound> {
-    let mut code = trace::code(name, T::TYPE, true);
-    edit(&mut code);
-    Ok(prove(&Function::<T>::named(name), &[code])?[0])
 }
 
 #[test]
@@ -122,17 +143,10 @@ fn replace_number(code: &mut Code, old: f64, new: f64) {
     step.expect("the kernel has this number").op = Op::Number(new);
 }
 
-#[track_caller]
-fn assert_caught(bound: anyhow::Result<Bound>, [from, to]: [f64; 2]) {
-    let bound @ Bound { error, lo, hi } = bound.unwrap();
-    let is_within = |x: f64| (from..=to).contains(&x.abs());
-    assert!(error >= 1.0 && is_within(lo) && is_within(hi), "{bound:?}");
-}
-
 #[test]
 fn a_coefficient_moved_by_two_ulp_is_caught_in_its_row() {
     let moved = bound::<f64>("erf", |code| column(code, 0)[32] = column(code, 0)[32].step(2));
-    assert_caught(moved, [0.984, 1.016]);
+    assert_caught(moved, 1.0, [0.984, 1.016]);
 }
 
 #[test]
@@ -141,7 +155,7 @@ fn a_dropped_low_part_is_caught() {
     let dropped = bound::<f64>("erf", |code| {
         code.program.steps.iter_mut().find(|step| low_half(step.op)).unwrap().op = Op::Integer(0);
     });
-    assert_caught(dropped, [0.0, 6.0]);
+    assert_caught(dropped, 1.0, [0.0, 6.0]);
 }
 
 #[test]
@@ -151,13 +165,21 @@ fn a_dropped_low_part_of_a_constant_is_caught_where_it_weighs_most() {
         code.program.steps.iter_mut().find(|step| is_step_tail(step.op)).unwrap().op =
             Op::Number(0.0);
     });
-    assert_caught(dropped, [12.0, 13.1]);
+    assert_caught(dropped, 1.0, [12.0, 13.1]);
 }
 
 #[test]
 fn a_shifted_threshold_is_caught_between_its_places() {
-    assert_caught(bound::<f32>("normal_sf", |code| replace_number(code, 6.0, 4.0)), [4.0, 6.0]);
-    assert_caught(bound::<f32>("erfcx", |code| replace_number(code, 31.0, 40.0)), [31.0, 40.0]);
+    assert_caught(
+        bound::<f32>("normal_sf", |code| replace_number(code, 6.0, 4.0)),
+        1.0,
+        [4.0, 6.0],
+    );
+    assert_caught(
+        bound::<f32>("erfcx", |code| replace_number(code, 31.0, 40.0)),
+        1.0,
+        [31.0, 40.0],
+    );
 }
 
 #[test]
@@ -165,7 +187,7 @@ fn a_wrong_centre_is_caught_in_its_piece() {
     let moved = bound::<f32>("erfcx", |code| {
         column(code, 0)[4] = (column(code, 0)[4] as f32).step(4).wide();
     });
-    assert_caught(moved, [0.99, 1.38]);
+    assert_caught(moved, 1.0, [0.99, 1.38]);
 }
 
 #[test]

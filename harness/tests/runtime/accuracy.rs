@@ -1,28 +1,22 @@
 //! The stated errors, against MPFR.
 
-use std::sync::Mutex;
-
 use erfc_harness::accuracy::inputs;
 use erfc_harness::accuracy::reference::par_references;
 use erfc_harness::accuracy::search::Findings;
 use erfc_harness::float::Real;
 use erfc_harness::function::Function;
-use erfc_harness::{hold_vector_width, vector_widths};
 
-/// The vector width is the whole process's.
-static WIDTH: Mutex<()> = Mutex::new(());
+use crate::width;
 
 fn check<T: Real>() {
     for function in Function::<T>::all() {
         let seams = inputs::seams(&function).unwrap();
-        let arguments = inputs::sorted(
-            [inputs::random(&function, 20_000, 0), inputs::edges(&function), seams].concat(),
-        );
+        let edges = width::at_widest(|| inputs::edges(&function));
+        let arguments =
+            inputs::sorted([inputs::random(&function, 20_000, 0), edges, seams].concat());
         let truths = par_references(function.exact, &arguments);
 
-        let _held = WIDTH.lock();
-        for width in vector_widths() {
-            assert!(hold_vector_width(width));
+        width::at_each(|width| {
             let mut results = arguments.clone();
             (function.forms.slice)(&arguments, &mut results);
             let findings = Findings::judge(&function, &arguments, &results, &truths);
@@ -34,7 +28,7 @@ fn check<T: Real>() {
             if function.is_monotonic_under(function.max_ulp) || function.is_monotonic(width > 128) {
                 assert_eq!(findings.wrong_way, 0, "{place} steps the wrong way");
             }
-        }
+        });
     }
 }
 

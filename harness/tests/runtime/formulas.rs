@@ -59,8 +59,15 @@ fn generated_kernels_keep_their_promises() {
     }
     let shell = Shell::new().unwrap();
     shell.change_dir(&library.folder);
-    shell.set_var("CARGO_TARGET_DIR", "../../dependents");
-    cmd!(shell, "cargo clippy --quiet --release").run().unwrap();
+    // `cargo clippy` would go through the dependencies again.
+    let built = "../../dependents/release";
+    cmd!(
+        shell,
+        "clippy-driver src/lib.rs --edition=2024 --crate-type=cdylib --emit=metadata
+         -L {built} -L dependency={built}/deps --extern erfc_runtime --extern libm"
+    )
+    .run()
+    .unwrap();
     let modules =
         shell.read_dir("src").unwrap().into_iter().filter(|path| !path.ends_with("lib.rs"));
     // With the default style, and not this project's.
@@ -98,7 +105,7 @@ fn check<T: Real>(library: &Library, made: &Made) {
     rng.shuffle(&mut input);
 
     let fused = form("simd", &input);
-    for bits in vector_widths().into_iter().rev() {
+    for &bits in vector_widths().iter().rev() {
         library.exports.hold_vector_width(bits);
         let results = form("scalar", &input);
         assert!(

@@ -4,8 +4,9 @@ use erfc_harness::accuracy::inputs;
 use erfc_harness::accuracy::reference::par_references;
 use erfc_harness::float::{Real, same};
 use erfc_harness::function::Function;
-use erfc_harness::{hold_vector_width, vector_widths};
 use erfc_runtime::fearless_simd::{Level, dispatch, prelude::*};
+
+use crate::width;
 
 #[inline(always)]
 fn both<S: Simd, V: SimdFloat<S, Element: Real>>(
@@ -24,12 +25,11 @@ fn both<S: Simd, V: SimdFloat<S, Element: Real>>(
 fn check<T: Real>(both: fn(Level, &[T]) -> [Vec<T>; 2]) {
     let erfc = Function::<T>::named("erfc");
     let seams = inputs::seams(&erfc).unwrap();
-    let mut arguments =
-        inputs::sorted([inputs::random(&erfc, 200_000, 0), inputs::edges(&erfc), seams].concat());
+    let edges = width::at_widest(|| inputs::edges(&erfc));
+    let mut arguments = inputs::sorted([inputs::random(&erfc, 200_000, 0), edges, seams].concat());
     arguments.resize(arguments.len().next_multiple_of(16), arguments[arguments.len() - 1]);
     let truths = par_references(|x| (-x.clone().square()).exp(), &arguments);
-    for width in vector_widths() {
-        assert!(hold_vector_width(width));
+    width::at_each(|width| {
         let level = match width {
             128 => Level::baseline(),
             #[cfg(target_arch = "x86_64")]
@@ -44,7 +44,7 @@ fn check<T: Real>(both: fn(Level, &[T]) -> [Vec<T>; 2]) {
         }
         let special = [0.0, -0.0, f64::INFINITY, -f64::INFINITY].map(T::nearest).repeat(4);
         assert!(same(&both(level, &special)[1][..4], &[1.0, 1.0, 0.0, 0.0].map(T::nearest)));
-    }
+    });
 }
 
 #[test]
