@@ -203,10 +203,13 @@ impl<'a> Analysis<'a> {
     }
 
     pub fn errors(&self, span: &Span) -> Errors {
+        let roundings = Roundings::new(&self.path, self.program.fusing, &self.ideals, span);
+        roundings.map_or(Errors::UNBOUNDED, |roundings| self.errors_of(&roundings.slips, span))
+    }
+
+    /// The same, given the path's slips on this span.
+    pub fn errors_of(&self, slips: &[Slip], span: &Span) -> Errors {
         let Self { program, is_relative, .. } = *self;
-        let Some(roundings) = Roundings::new(&self.path, program.fusing, &self.ideals, span) else {
-            return Errors::UNBOUNDED;
-        };
         let (order, bits) = (self.function.order, program.float_type.bits() as i32);
         let reciprocal = self.function.rest.most_reciprocal(span.ends);
         let weight = self.weight.as_ref().map_or(ONE, |weight| weight.most(span.ends));
@@ -234,7 +237,7 @@ impl<'a> Analysis<'a> {
             (gap[0].min(self.gap_bound), gap[1].min(self.gap_bound.shifted(bits)));
         let (last, lowering) = self.last_steps(absolute[0]);
         let (mut by_last, mut by_lowering) = (Magnitude::ZERO, Magnitude::ZERO);
-        for slip in &roundings.slips {
+        for slip in slips {
             let [in_measure, in_ulp] = effect(slip);
             measured = measured + in_measure;
             let share = match slip.is_final {

@@ -49,7 +49,7 @@ impl Range {
         if x.is_nan() { Nan } else { Floats(x, x) }
     }
 
-    fn around(values: impl IntoIterator<Item = f64>) -> Self {
+    pub fn around(values: impl IntoIterator<Item = f64>) -> Self {
         // Flipping a negative number's other bits makes the patterns order as the numbers do.
         let flip = |bits: i64| bits ^ (bits >> 63 & i64::MAX);
         let keys = values.into_iter().map(|x| flip(x.to_bits() as i64));
@@ -58,11 +58,11 @@ impl Range {
         if lo.is_nan() || hi.is_nan() { Any } else { Floats(lo, hi) }
     }
 
-    /// 0·∞ can hide between the ends, so products take only finite ranges.
-    fn finite(self) -> Self {
-        match self {
-            Floats(lo, hi) if lo.is_finite() && hi.is_finite() => self,
-            _ => Any,
+    /// The ends, if both are finite. 0·∞ can hide between the ends, so products take no others.
+    fn finite(&self) -> Option<[f64; 2]> {
+        match *self {
+            Floats(lo, hi) if lo.is_finite() && hi.is_finite() => Some([lo, hi]),
+            _ => None,
         }
     }
 
@@ -77,6 +77,20 @@ impl Range {
 
     fn condition(always: bool, never: bool) -> Self {
         Integers(always.into(), (!never).into())
+    }
+}
+
+impl Step {
+    /// Its operands, or of a selection that is settled only the one that it takes.
+    pub fn operands_in_use(&self, ranges: &[Range]) -> &[Value] {
+        match (self.op, &self.operands[..]) {
+            (Op::Select, [condition, yes, no]) => match ranges[condition.0].integer() {
+                Some(0) => std::slice::from_ref(no),
+                Some(_) => std::slice::from_ref(yes),
+                None => &self.operands,
+            },
+            (_, operands) => operands,
+        }
     }
 }
 
@@ -95,9 +109,33 @@ impl Program {
         ranges
     }
 
+    /// The ranges that decide `results`. Any other step, as in a branch not taken, is left [`Any`].
+    pub fn ranges_for(&self, results: &[Value], argument: Range) -> Vec<Range> {
+        let (mut ranges, mut is_done) =
+            (vec![Any; self.steps.len()], vec![false; self.steps.len()]);
+        (ranges[0], is_done[0]) = (argument, true);
+        results.iter().for_each(|&result| self.demand(result, &mut ranges, &mut is_done));
+        ranges
+    }
+
+    fn demand(&self, value: Value, ranges: &mut [Range], is_done: &mut [bool]) {
+        if std::mem::replace(&mut is_done[value.0], true) {
+            return;
+        }
+        let step = self.step(value);
+        if step.op == Op::Select {
+            self.demand(step.operands[0], ranges, is_done);
+        }
+        for &operand in step.operands_in_use(ranges) {
+            self.demand(operand, ranges, is_done);
+        }
+        ranges[value.0] = self.range(step, ranges);
+    }
+
     /// The range of one step, from those of its operands.
     pub fn range(&self, step: &Step, ranges: &[Range]) -> Range {
-        let operand = |k: usize| step.operands.get(k).map_or(Any, |v| ranges[v.0]);
+        // By reference, since to copy a range that was just written stalls the processor.
+        let operand = |k: usize| step.operands.get(k).map_or(&Any, |v| &ranges[v.0]);
         let operands = [operand(0), operand(1), operand(2)];
         match step.kind {
             // Every number is at most itself.
@@ -131,7 +169,7 @@ impl Program {
         self.ranges(x, x)[self.result().0]
     }
 
-    fn float_range(&self, step: &Step, float_type: FloatType, operands: [Range; 3]) -> Range {
+    fn float_range(&self, step: &Step, float_type: FloatType, operands: [&Range; 3]) -> Range {
         // An f32 sum, product or quotient, found in f64, rounds again to the right f32 (Figueroa).
         let round = |x: f64| float_type.cast(x);
         let sum = |[a, b]: [f64; 2], [c, d]: [f64; 2]| {
@@ -141,23 +179,24 @@ impl Program {
                 Floats(round(a + c), round(b + d))
             }
         };
-        let finite = [operands[0].finite(), operands[1].finite(), operands[2].finite()];
-        match (step.op, finite, operands) {
-            (Op::Number(number), ..) => Range::of(number),
+        match (step.op, operands) {
+            (Op::Number(number), _) => Range::of(number),
             (
                 Op::Add | Op::Subtract | Op::Multiply | Op::Divide | Op::MultiplyAdd,
-                _,
                 [Nan, _, _] | [_, Nan, _] | [_, _, Nan],
             )
-            | (Op::Negate | Op::Abs | Op::FlipSign, _, [Nan, ..])
-            | (Op::AtMost | Op::AtLeast, _, [_, Nan, _]) => Nan,
-            (Op::AtMost | Op::AtLeast, _, [Nan, limit, _]) => limit,
-            (Op::Add, _, [Floats(a, b), Floats(c, d), _]) => sum([a, b], [c, d]),
-            (Op::Subtract, _, [Floats(a, b), Floats(c, d), _]) => sum([a, b], [-d, -c]),
-            (Op::Divide, [Floats(a, b), Floats(c, d), _], _) if c > 0.0 || d < 0.0 => {
-                Range::around([a / c, a / d, b / c, b / d].map(round))
-            }
-            (Op::Lower(lift), [Floats(a, b), ..], _)
+            | (Op::Negate | Op::Abs | Op::FlipSign, [Nan, ..])
+            | (Op::AtMost | Op::AtLeast, [_, Nan, _]) => Nan,
+            (Op::AtMost | Op::AtLeast, [Nan, &limit, _]) => limit,
+            (Op::Add, [&Floats(a, b), &Floats(c, d), _]) => sum([a, b], [c, d]),
+            (Op::Subtract, [&Floats(a, b), &Floats(c, d), _]) => sum([a, b], [-d, -c]),
+            (Op::Divide, [above, below, _]) => match (above.finite(), below.finite()) {
+                (Some([a, b]), Some([c, d])) if c > 0.0 || d < 0.0 => {
+                    Range::around([a / c, a / d, b / c, b / d].map(round))
+                }
+                _ => Any,
+            },
+            (Op::Lower(lift), [&Floats(a, b), ..])
                 if a.is_sign_positive()
                     && round(b + b).is_finite()
                     && (1..=-float_type.least_exponent()).contains(&lift) =>
@@ -165,51 +204,53 @@ impl Program {
                 let factor = libm::scalbn(1.0, -lift);
                 Floats(round(a * factor), round(b * factor))
             }
-            (Op::Multiply, [a, b, _], _) => {
-                self.multiply_add(float_type, [a, b, Floats(-0.0, -0.0)])
+            (Op::Multiply, [a, b, _]) => self.multiply_add(float_type, [a, b, &Floats(-0.0, -0.0)]),
+            (Op::MultiplyAdd, _) => self.multiply_add(float_type, operands),
+            (Op::SumError | Op::ProductError, _) => {
+                match operands.map(|range| range.float().filter(|x| x.is_finite())) {
+                    [Some(a), Some(b), Some(sum)] if step.op == Op::SumError => {
+                        let part = round(sum - a);
+                        Range::around([round(round(a - round(sum - part)) + round(b - part))])
+                    }
+                    [Some(a), Some(b), Some(product)] => {
+                        self.product_error(float_type, a, b, product)
+                    }
+                    _ if step.op == Op::ProductError && self.is_rounded(step, Op::Multiply) => {
+                        any_product_error(float_type, operands)
+                    }
+                    _ => Any,
+                }
             }
-            (Op::MultiplyAdd, ..) => self.multiply_add(float_type, operands),
-            (Op::SumError | Op::ProductError, ..) => match finite.map(Range::float) {
-                [Some(a), Some(b), Some(sum)] if step.op == Op::SumError => {
-                    let part = round(sum - a);
-                    Range::around([round(round(a - round(sum - part)) + round(b - part))])
-                }
-                [Some(a), Some(b), Some(product)] => self.product_error(float_type, a, b, product),
-                _ if step.op == Op::ProductError && self.is_rounded(step, Op::Multiply) => {
-                    any_product_error(float_type, finite)
-                }
-                _ => Any,
-            },
-            (Op::Convert, _, [Floats(a, b), ..]) => Floats(round(a), round(b)),
-            (Op::Negate, _, [Floats(a, b), ..]) => Floats(-b, -a),
-            (Op::Abs, _, [range @ Floats(a, b), ..]) => match range.is_negative() {
+            (Op::Convert, [&Floats(a, b), ..]) => Floats(round(a), round(b)),
+            (Op::Negate, [&Floats(a, b), ..]) => Floats(-b, -a),
+            (Op::Abs, [range @ &Floats(a, b), ..]) => match range.is_negative() {
                 Some(_) => Range::around([a.abs(), b.abs()]),
                 None => Floats(0.0, b.max(-a)),
             },
-            (Op::FlipSign, _, [range @ Floats(a, b), sign, _]) => match sign.is_negative() {
-                Some(false) => range,
+            (Op::FlipSign, [&Floats(a, b), sign, _]) => match sign.is_negative() {
+                Some(false) => Floats(a, b),
                 Some(true) => Floats(-b, -a),
-                None => range.hull(Floats(-b, -a)),
+                None => Range::around([a, b, -b, -a]),
             },
-            (Op::AtMost, _, [range, limit @ Floats(c, d), _]) => match range {
-                Floats(_, b) if b < c => range,
-                Floats(a, _) if a >= d => limit,
+            (Op::AtMost, [range, &Floats(c, d), _]) => match *range {
+                Floats(a, b) if b < c => Floats(a, b),
+                Floats(a, _) if a >= d => Floats(c, d),
                 Floats(a, _) => Range::around([a, c, d]),
                 _ => Floats(f64::NEG_INFINITY, d),
             },
-            (Op::AtLeast, _, [range, limit @ Floats(c, d), _]) => match range {
-                Floats(a, _) if a > d => range,
-                Floats(_, b) if b <= c => limit,
+            (Op::AtLeast, [range, &Floats(c, d), _]) => match *range {
+                Floats(a, b) if a > d => Floats(a, b),
+                Floats(_, b) if b <= c => Floats(c, d),
                 Floats(_, b) => Range::around([b, c, d]),
                 _ => Floats(c, f64::INFINITY),
             },
-            (Op::Select, _, [condition, yes, no]) => select(condition, yes, no),
-            (Op::FromPattern, _, [Integers(a, b), ..]) => {
+            (Op::Select, _) => select(operands),
+            (Op::FromPattern, [&Integers(a, b), ..]) => {
                 let is_one_sign = (a ^ b) >> (float_type.width() - 1) == 0;
                 if is_one_sign { Range::around([a, b].map(|p| float_type.decode(p))) } else { Any }
             }
-            (Op::Load(column), _, [row, ..]) => match (self.step(step.operands[0]).kind, row) {
-                (Kind::Row(table), Integers(a, b)) if a == b => {
+            (Op::Load(column), [row, ..]) => match (self.step(step.operands[0]).kind, row) {
+                (Kind::Row(table), &Integers(a, b)) if a == b => {
                     Range::around([self.tables[table].row(a as usize)[column]])
                 }
                 _ => Any,
@@ -224,7 +265,7 @@ impl Program {
         rounded.op == op && rounded.operands == error.operands[..2]
     }
 
-    fn multiply_add(&self, float_type: FloatType, operands: [Range; 3]) -> Range {
+    fn multiply_add(&self, float_type: FloatType, operands: [&Range; 3]) -> Range {
         let once = |x: f64, y: f64, z: f64| match float_type {
             FloatType::F64 => x.mul_add(y, z),
             FloatType::F32 => (x as f32).mul_add(y as f32, z as f32).into(),
@@ -248,35 +289,35 @@ impl Program {
             _ => &[(a1, b1), (a1, b2), (a2, b1), (a2, b2)],
         };
         parts.iter().fold(Floats(-product, -product), |sum, &(x, y)| {
-            self.multiply_add(float_type, [Floats(x, x), Floats(y, y), sum])
+            self.multiply_add(float_type, [&Floats(x, x), &Floats(y, y), &sum])
         })
     }
 
-    fn integer_range(&self, step: &Step, operands: [Range; 3]) -> Range {
+    fn integer_range(&self, step: &Step, operands: [&Range; 3]) -> Range {
         let width = self.float_type.width();
         let wrapped = |lo: i128, hi: i128| low_bits(lo, hi, width);
         let wide = i128::from;
         match (step.op, operands) {
             (Op::Integer(n), _) => Integers(n, n),
-            (Op::Pattern, [range @ Floats(a, b), ..]) if range.is_negative().is_some() => {
+            (Op::Pattern, [range @ &Floats(a, b), ..]) if range.is_negative().is_some() => {
                 let [a, b] = [a, b].map(|x| self.float_type.encode(x));
                 Integers(a.min(b), a.max(b))
             }
-            (Op::Whole, [Floats(a, b), ..]) if a >= 0.0 && b < f64::from(i32::MAX) => {
+            (Op::Whole, [&Floats(a, b), ..]) if a >= 0.0 && b < f64::from(i32::MAX) => {
                 Integers(a as u64, b as u64)
             }
-            (Op::Count, [condition, ..]) => condition,
-            (Op::Select, [condition, yes, no]) => select(condition, yes, no),
-            (Op::AddBits, [Integers(a, b), Integers(c, d), _]) => {
+            (Op::Count, [&condition, ..]) => condition,
+            (Op::Select, _) => select(operands),
+            (Op::AddBits, [&Integers(a, b), &Integers(c, d), _]) => {
                 wrapped(wide(a) + wide(c), wide(b) + wide(d))
             }
-            (Op::SubtractBits, [Integers(a, b), Integers(c, d), _]) => {
+            (Op::SubtractBits, [&Integers(a, b), &Integers(c, d), _]) => {
                 wrapped(wide(a) - wide(d), wide(b) - wide(c))
             }
-            (Op::MultiplyBits, [Integers(a, b), Integers(c, d), _]) if d >> 32 == 0 => {
+            (Op::MultiplyBits, [&Integers(a, b), &Integers(c, d), _]) if d >> 32 == 0 => {
                 wrapped(wide(a) * wide(c), wide(b) * wide(d))
             }
-            (Op::AndBits, [Integers(a, b), Integers(mask, same), _]) if mask == same => {
+            (Op::AndBits, [&Integers(a, b), &Integers(mask, same), _]) if mask == same => {
                 // Above the bits that vary, the mask acts alike on all. If it keeps a leading run
                 // of those that vary, it is monotonic.
                 let varying = u64::MAX.checked_shr((a ^ b).leading_zeros()).unwrap_or(0);
@@ -287,9 +328,9 @@ impl Program {
                     Integers(a & !varying & mask, (b | varying) & mask)
                 }
             }
-            (Op::AndBits | Op::AtMostBits, [Any, Integers(_, most), _]) => Integers(0, most),
-            (Op::AtMostBits, [Integers(a, b), Integers(c, d), _]) => Integers(a.min(c), b.min(d)),
-            (Op::OrBits, [Integers(a, b), Integers(mask, same), _]) if mask == same => {
+            (Op::AndBits | Op::AtMostBits, [Any, &Integers(_, most), _]) => Integers(0, most),
+            (Op::AtMostBits, [&Integers(a, b), &Integers(c, d), _]) => Integers(a.min(c), b.min(d)),
+            (Op::OrBits, [&Integers(a, b), &Integers(mask, same), _]) if mask == same => {
                 let varying = u64::MAX.checked_shr((a ^ b).leading_zeros()).unwrap_or(0);
                 if mask & varying == 0 {
                     Integers(a | mask, b | mask)
@@ -297,20 +338,20 @@ impl Program {
                     Integers(a & !varying | mask, b | varying | mask)
                 }
             }
-            (Op::XorBits, [Integers(a, b), Integers(c, d), _]) if a == b && c == d => {
+            (Op::XorBits, [&Integers(a, b), &Integers(c, d), _]) if a == b && c == d => {
                 Integers(a ^ c, a ^ c)
             }
-            (Op::ShiftLeft(count), [Integers(a, b), ..]) => {
+            (Op::ShiftLeft(count), [&Integers(a, b), ..]) => {
                 wrapped(wide(a) << count, wide(b) << count)
             }
-            (Op::ShiftRight(count), [Integers(a, b), ..]) => Integers(a >> count, b >> count),
-            (Op::Search(table), [Floats(a, b), ..]) => {
+            (Op::ShiftRight(count), [&Integers(a, b), ..]) => Integers(a >> count, b >> count),
+            (Op::Search(table), [&Floats(a, b), ..]) => {
                 let table = &self.tables[table];
                 let place =
                     |x| last_true(0, table.count() as i64 - 1, |n| table.row(n as usize)[0] <= x);
                 Integers(place(a) as u64, place(b) as u64)
             }
-            (Op::Row { bits }, [index, ..]) => {
+            (Op::Row { bits }, [&index, ..]) => {
                 let Kind::Row(table) = step.kind else { unreachable!("a row has a table") };
                 let last = self.tables[table].count() as u64 - 1;
                 match index {
@@ -327,8 +368,8 @@ impl Program {
 }
 
 /// The range of an operation that rises with the product of two operands, and with a third.
-fn over_corners([x, y, z]: [Range; 3], operation: impl Fn(f64, f64, f64) -> f64) -> Range {
-    let (Floats(a, b), Floats(c, d), Floats(e, f)) = (x.finite(), y.finite(), z.finite()) else {
+fn over_corners([x, y, z]: [&Range; 3], operation: impl Fn(f64, f64, f64) -> f64) -> Range {
+    let (Some([a, b]), Some([c, d]), Some([e, f])) = (x.finite(), y.finite(), z.finite()) else {
         return Any;
     };
     let ([p, q], [r, s]) = match (x.is_negative(), y.is_negative()) {
@@ -345,9 +386,9 @@ fn over_corners([x, y, z]: [Range; 3], operation: impl Fn(f64, f64, f64) -> f64)
 }
 
 /// Twice what [`Op::ProductError`] can be, which leaves room for the roundings here.
-fn any_product_error(float_type: FloatType, operands: [Range; 3]) -> Range {
-    let [Floats(a, b), Floats(c, d), Floats(e, f)] = operands else { return Any };
-    let [first, second, product] = [(a, b), (c, d), (e, f)].map(|(lo, hi)| hi.abs().max(lo.abs()));
+fn any_product_error(float_type: FloatType, operands: [&Range; 3]) -> Range {
+    let sizes = operands.map(|range| range.finite().map(|[lo, hi]| hi.abs().max(lo.abs())));
+    let [Some(first), Some(second), Some(product)] = sizes else { return Any };
     if float_type.cast(2.0 * product).is_infinite() {
         return Any;
     }
@@ -357,24 +398,24 @@ fn any_product_error(float_type: FloatType, operands: [Range; 3]) -> Range {
     Floats(-most, most)
 }
 
-fn condition_range(op: Op, operands: [Range; 3]) -> Range {
+fn condition_range(op: Op, operands: [&Range; 3]) -> Range {
     match (op, operands) {
         (Op::Less | Op::LessOrEqual | Op::Equal, [Nan, ..] | [_, Nan, _]) => Integers(0, 0),
-        (Op::Less, [Floats(a, b), Floats(c, d), _]) => Range::condition(b < c, a >= d),
-        (Op::LessOrEqual, [Floats(a, b), Floats(c, d), _]) => Range::condition(b <= c, a > d),
-        (Op::Equal, [Floats(a, b), Floats(c, d), _]) => {
+        (Op::Less, [&Floats(a, b), &Floats(c, d), _]) => Range::condition(b < c, a >= d),
+        (Op::LessOrEqual, [&Floats(a, b), &Floats(c, d), _]) => Range::condition(b <= c, a > d),
+        (Op::Equal, [&Floats(a, b), &Floats(c, d), _]) => {
             Range::condition(a == d && b == c, b < c || a > d)
         }
-        (Op::Both, [Integers(a, b), Integers(c, d), _]) => Integers(a & c, b & d),
+        (Op::Both, [&Integers(a, b), &Integers(c, d), _]) => Integers(a & c, b & d),
         _ => Integers(0, 1),
     }
 }
 
-fn select(condition: Range, yes: Range, no: Range) -> Range {
+fn select([condition, yes, no]: [&Range; 3]) -> Range {
     match condition.integer() {
-        Some(0) => no,
-        Some(_) => yes,
-        None => yes.hull(no),
+        Some(0) => *no,
+        Some(_) => *yes,
+        None => yes.hull(*no),
     }
 }
 

@@ -212,7 +212,9 @@ impl<'a> Roundings<'a> {
         let (step, float_type) = path.steps[self.known.len()];
         let parts = step.parts();
         let is_sum = parts.terms().next().is_some();
-        let mut terms = Vec::from_iter(parts.terms().map(|a| (self.known[a], true)));
+        // Each with whether it is a machine number. A product takes the place of the second.
+        let mut operands = parts.terms().map(|a| (self.known[a], true));
+        let mut terms = [operands.next(), operands.next()];
         if let Some(factors) = parts.factors {
             let mut product = self.product(factors);
             if !is_sum {
@@ -234,17 +236,17 @@ impl<'a> Roundings<'a> {
                 self.apply(product, slip.filter(|_| fusing != Fusing::Always), float_type)?;
             let is_machine_number = slip.is_none() || fusing == Fusing::Never;
             let quantum = if is_machine_number { rounded.quantum } else { product.quantum };
-            terms.push((Known { quantum, ..rounded }, is_machine_number));
+            terms[1] = Some((Known { quantum, ..rounded }, is_machine_number));
         }
         let mut sum = ideal;
-        for &(term, _) in &terms {
+        for &(term, _) in terms.iter().flatten() {
             sum.error = sum.error + self.in_order(term, sum.order).error;
             sum.quantum = sum.quantum.min(term.quantum);
         }
         sum.size = sum.size + sum.error;
         let mut slip = self.rounding(sum, float_type).map(|slip| Slip { is_final: true, ..slip });
         // The nearest machine number is no farther than one that is a term of the sum.
-        if let (Some(slip), &[first, second]) = (&mut slip, &terms[..]) {
+        if let (Some(slip), [Some(first), Some(second)]) = (&mut slip, terms) {
             for ((_, is_machine_number), (other, _)) in [(first, second), (second, first)] {
                 if is_machine_number {
                     slip.scaled = slip.scaled.min(self.in_order(other, sum.order).size);

@@ -56,7 +56,7 @@ pub struct TrueFunction {
 impl Code {
     /// Each result for one argument, which may be NaN. It is `None` if it cannot be told.
     pub fn at(&self, x: f64) -> Vec<Option<f64>> {
-        let ranges = self.program.ranges_from(Range::of(x));
+        let ranges = self.program.ranges_for(&self.results, Range::of(x));
         let number =
             |range: Range| if range == Range::Nan { Some(f64::NAN) } else { range.float() };
         self.results.iter().map(|result| number(ranges[result.0])).collect()

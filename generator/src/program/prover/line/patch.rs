@@ -161,13 +161,15 @@ impl Local<'_> {
 
     /// Bounds the error in ULP of `path`, whose span this is, from its roundings.
     pub fn error_along(&self, path: Path) -> Magnitude {
-        let Some(Effects { span, result, ideals, gains }) =
+        let Some(Effects { span, result, ideals, gains, slips }) =
             Effects::new(self.program, &self.frame, &path)
         else {
             return Magnitude::INFINITE;
         };
         let ends = [self.function.curve(), self.frame.subtract(&result, &self.function).curve()];
-        Analysis::from_curves(self.program, path, [ideals, gains], ends).errors(&span).ulp
+        Analysis::from_curves(self.program, path, [ideals, gains], ends)
+            .errors_of(&slips, &span)
+            .ulp
     }
 }
 
@@ -177,6 +179,7 @@ pub struct Effects {
     pub result: Taylor,
     pub ideals: Vec<Scaled<Curve>>,
     pub gains: Vec<Scaled<Curve>>,
+    slips: Vec<Slip>,
 }
 
 impl Effects {
@@ -194,7 +197,7 @@ impl Effects {
         let is_exact = Vec::from_iter((0..values.len()).map(|place| roundings.is_exact(place)));
         let gains = frame.clone().with_bits(GAIN_BITS).gains(path, &values, &is_exact);
         let gains = gains.iter().map(Taylor::curve).collect();
-        Some(Self { span, result: values.pop()?, ideals, gains })
+        Some(Self { span, result: values.pop()?, ideals, gains, slips: roundings.slips })
     }
 
     /// What all the roundings of `path` but its last can do to its result, on a part of its span.

@@ -33,16 +33,22 @@ pub struct Scan<'a> {
 
 impl<'a> Scan<'a> {
     pub fn new(program: &'a Program, mut result: Value, [lo, hi]: [f64; 2]) -> Self {
-        let ranges = program.ranges(lo, hi);
-        while let (Op::Select, &[condition, yes, no]) =
-            (program.step(result).op, &program.step(result).operands[..])
-            && let Some(holds) = ranges[condition.0].integer()
+        let ranges = program.ranges_for(&[result], Range::around([lo, hi]));
+        while let (Op::Select, &[taken]) =
+            (program.step(result).op, program.step(result).operands_in_use(&ranges))
         {
-            result = if holds == 1 { yes } else { no };
+            result = taken;
         }
-        let needed = program.needs(result);
-        let live =
-            (0..ranges.len()).filter(|&k| k == 0 || needed[k] && varies(ranges[k])).collect();
+        let mut is_live = vec![false; result.0 + 1];
+        is_live[result.0] = varies(ranges[result.0]);
+        for k in (1..=result.0).rev() {
+            if is_live[k] {
+                for operand in program.steps[k].operands_in_use(&ranges) {
+                    is_live[operand.0] = varies(ranges[operand.0]);
+                }
+            }
+        }
+        let live = (0..=result.0).filter(|&k| k == 0 || is_live[k]).collect();
         Self { program, result, live, ranges }
     }
 

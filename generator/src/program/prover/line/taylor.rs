@@ -45,6 +45,24 @@ fn two_sum(a: f64, b: f64) -> (f64, f64) {
     (sum, (a - (sum - part)) + (b - part))
 }
 
+/// Adds `more` to `terms`, both ascending, and returns a bound on what rounding loses.
+fn merge(terms: &mut Vec<Term>, more: impl Iterator<Item = Term>) -> f64 {
+    let (mut place, mut error) = (0, 0.0);
+    for next in more {
+        place += terms[place..].iter().take_while(|term| term.powers < next.powers).count();
+        let Some(sum) = terms.get_mut(place).filter(|sum| sum.powers == next.powers) else {
+            terms.insert(place, next);
+            continue;
+        };
+        let (high, lost) = two_sum(sum.high, next.high);
+        let (lows, first) = two_sum(sum.low, next.low);
+        let (rest, second) = two_sum(lost, lows);
+        error += first.abs() + second.abs();
+        (sum.high, sum.low) = two_sum(high, rest);
+    }
+    error
+}
+
 fn power_of_two(exponent: i32) -> f64 {
     f64::from_bits(((1023 + exponent) as u64) << 52)
 }
@@ -84,19 +102,8 @@ impl Taylor {
         Self::tidied(vec![Term { powers: 0, high, low }], error, exponent, TINY)
     }
 
-    /// Adds like terms, and leaves those under `least` of the greatest to the error.
+    /// Leaves the terms under `least` of the greatest to the error.
     fn tidied(mut terms: Vec<Term>, mut error: f64, exponent: i32, least: f64) -> Self {
-        terms.sort_by_key(|term| term.powers);
-        terms.dedup_by(|next, sum| {
-            if next.powers == sum.powers {
-                let (high, lost) = two_sum(sum.high, next.high);
-                let (lows, first) = two_sum(sum.low, next.low);
-                let (rest, second) = two_sum(lost, lows);
-                error += first.abs() + second.abs();
-                (sum.high, sum.low) = two_sum(high, rest);
-            }
-            next.powers == sum.powers
-        });
         let top = terms.iter().fold(error, |top, term| top.max(term.high.abs()));
         if !error.is_finite() {
             return Self::ANY;
@@ -160,10 +167,11 @@ impl Taylor {
 
     /// As a function of t alone, in f64.
     pub fn curve(&self) -> Scaled<Curve> {
-        let (mut coefficients, mut error) = (vec![0.0], self.error);
+        let is_in_t = |term: &&Term| term.powers >> 8 == 0;
+        let degree = self.terms.iter().rfind(is_in_t).map_or(0, |top| top.powers as usize);
+        let (mut coefficients, mut error) = (Vec::from_iter((0..=degree).map(|_| 0.0)), self.error);
         for term in &self.terms {
-            if term.powers >> 8 == 0 {
-                coefficients.resize(term.powers as usize + 1, 0.0);
+            if is_in_t(&term) {
                 coefficients[term.powers as usize] = term.high;
                 error += term.low.abs();
             } else {
@@ -232,7 +240,7 @@ impl Algebra for Frame {
         } else {
             let scaled =
                 |&term: &Term| Term { high: term.high * scale, low: term.low * scale, ..term };
-            terms.extend(small.terms.iter().map(scaled));
+            error += merge(&mut terms, small.terms.iter().map(scaled));
         }
         Taylor::tidied(terms, error, large.exponent, self.least)
     }
@@ -241,18 +249,19 @@ impl Algebra for Frame {
         let (first, second) = (Taylor::norm(&a.terms), Taylor::norm(&b.terms));
         let mut error = a.error * (second + b.error) + b.error * first;
         error += first * second * PRODUCT_ERROR;
-        let mut terms = Vec::with_capacity(a.terms.len() * b.terms.len());
+        let mut terms = Vec::with_capacity(a.terms.len() + b.terms.len());
         for p in &a.terms {
-            for q in &b.terms {
+            let product = |q: &Term| {
                 let high = p.high * q.high;
                 if high.abs() < self.least {
                     error += high.abs();
-                    continue;
+                    return None;
                 }
                 let rest = p.high.mul_add(q.high, -high) + (p.high * q.low + p.low * q.high);
                 let (high, low) = two_sum(high, rest);
-                terms.push(Term { powers: p.powers + q.powers, high, low });
-            }
+                Some(Term { powers: p.powers + q.powers, high, low })
+            };
+            error += merge(&mut terms, b.terms.iter().filter_map(product));
         }
         Taylor::tidied(terms, error, a.exponent + b.exponent, self.least)
     }
