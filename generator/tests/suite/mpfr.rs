@@ -137,14 +137,15 @@ fn asin(x: &Float) -> Float {
     series(x.clone(), &(x.clone() * x), |n| ((2 * n - 1).pow(2), 2 * n * (2 * n + 1)))
 }
 
-/// The integral for Γ(x), as far as its integrand counts.
-fn gamma(x: &Float) -> Float {
-    let end = one(x) * x.prec();
+/// The integral for Γ(x), as far as its integrand counts in some more than so many `bits`.
+fn gamma(x: &Float, bits: u32) -> Float {
+    let end = 3 * bits / 4 + 300;
     let (mut term, mut sum) = (one(x) / x, one(x) / x);
-    for n in 1..4 * x.prec() {
-        term = term * &end / (x.clone() + n);
+    for n in 1..3 * end {
+        term = term * end / (x.clone() + n);
         sum += &term;
     }
+    let end = one(x) * end;
     sum * exp(&(ln(&end) * x)) / exp(&end)
 }
 
@@ -173,6 +174,7 @@ proptest! {
         check("acos", Float::acos_round, &x, pi.clone() / 2 - asin(&x));
         check("atan", Float::atan_round, &x, arctangent(&x, -1));
         check("atanh", Float::atanh_round, &x, arctangent(&x, 1));
+        let [ln_2, ln_10] = [2.0, 10.0].map(|base| ln(&wide(base)));
         for x in [wide(small), wide(large)] {
             let (square, grown, shrunk) = (x.clone() * &x, exp(&x), one(&x) / exp(&x));
             check("exp", Float::exp_round, &x, grown.clone());
@@ -180,9 +182,10 @@ proptest! {
             check("sinh", Float::sinh_round, &x, (grown.clone() - &shrunk) / 2);
             check("cosh", Float::cosh_round, &x, (grown.clone() + &shrunk) / 2);
             check("tanh", Float::tanh_round, &x, (grown.clone() - &shrunk) / (grown + shrunk));
-            check("ln", Float::ln_round, &x, ln(&x));
-            check("log2", Float::log2_round, &x, ln(&x) / ln(&wide(2.0)));
-            check("log10", Float::log10_round, &x, ln(&x) / ln(&wide(10.0)));
+            let logarithm = ln(&x);
+            check("log2", Float::log2_round, &x, logarithm.clone() / &ln_2);
+            check("log10", Float::log10_round, &x, logarithm.clone() / &ln_10);
+            check("ln", Float::ln_round, &x, logarithm);
             check("log1p", Float::ln_1p_round, &x, ln(&(x.clone() + 1)));
             check("asinh", Float::asinh_round, &x, ln(&((square.clone() + 1_u32).sqrt() + &x)));
             let above = wide(x.to_f64() + 1.0);
@@ -200,10 +203,10 @@ proptest! {
             check("erf", Float::erf_round, &x, erf.clone());
             check("erfc", Float::erfc_round, &x, 1 - erf);
 
-            let (value, nudge) = (gamma(&x), one(&x) >> (precision + 100));
+            let (value, nudge) = (gamma(&x, precision), one(&x) >> (precision + 100));
             check("gamma", Float::gamma_round, &x, value.clone());
             check("lgamma", |x, round| x.ln_abs_gamma_round(round).1, &x, ln(&value));
-            check("digamma", Float::digamma_round, &x, (gamma(&(x.clone() + &nudge)) / value - 1) / nudge);
+            check("digamma", Float::digamma_round, &x, (gamma(&(x.clone() + &nudge), precision) / value - 1) / nudge);
         }
     }
 }
