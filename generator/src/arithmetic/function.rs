@@ -4,7 +4,7 @@ use rug::Float;
 
 use crate::arithmetic::interval::{Interval, MpfrFunction};
 use crate::arithmetic::series::{self, Composition, Series};
-use crate::arithmetic::{bessel, normal, special};
+use crate::arithmetic::{bessel, erfc, gamma, normal};
 
 /// The smooth functions of one argument that are not written in terms of others.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,8 +82,8 @@ impl Function {
             Cosh => return x.abs().monotone(Float::cosh_round),
             Sin => return wave(x, Float::sin_round, |x| Interval::of(Float::cos_round, x)),
             Cos => return wave(x, Float::cos_round, |x| -Interval::of(Float::sin_round, x)),
-            Erfc => return x.between(special::erfc),
-            Erfcx => return x.between(special::erfcx),
+            Erfc => return x.between(erfc::erfc),
+            Erfcx => return x.between(erfc::erfcx),
             LnErfc => return x.between(normal::ln_erfc),
             NormalLnSf => return x.between(normal::ln_sf),
             NormalHazard => return x.between(normal::hazard),
@@ -98,7 +98,7 @@ impl Function {
 
     /// The value at the low end, carried across `x` by the mean value theorem on ln |Γ|.
     fn gamma_image(self, x: &Interval) -> Interval {
-        if !special::suits_gamma(x) {
+        if !gamma::suits_gamma(x) {
             return Interval::undefined(x.precision());
         }
         let mut change = Interval::new(x.precision(), 0, x.width());
@@ -118,7 +118,7 @@ impl Function {
             return with_unknown_slope(self.image(&u[0]), u.len());
         }
         if self == Erfcx {
-            return series::compose(special::erfcx_series(&u[0], terms), u, terms);
+            return series::compose(erfc::erfcx_series(&u[0], terms), u, terms);
         }
         if matches!(self, J0 | J1) {
             return series::compose(
@@ -138,7 +138,7 @@ impl Function {
             series::add(&[integer(a)], &series::scale(&square, &integer(b)))
         };
         let du_over_root = |a, b| du_over(&Sqrt.of_series(&quadratic(a, b), terms));
-        let lgamma = |value| series::compose(special::lgamma_series(&u[0], value, terms), u, terms);
+        let lgamma = |value| series::compose(gamma::lgamma_series(&u[0], value, terms), u, terms);
         let slope = match self {
             Log => du_over(u),
             Log2 => du_over(&series::scale(u, &Log.image(&integer(2)))),
@@ -152,7 +152,7 @@ impl Function {
             Atanh => du_over(&quadratic(1, -1)),
             Erf | Erfc => {
                 let sign = integer(if self == Erf { 1 } else { -1 });
-                let du = series::scale(&du, &(&sign * &special::erf_slope(precision)));
+                let du = series::scale(&du, &(&sign * &erfc::erf_slope(precision)));
                 series::multiply(&Exp.of_series(&quadratic(0, -1), terms), &du, terms - 1)
             }
             LnErfc => series::multiply(&erfc_decay(u, terms), &series::negate(&du), terms - 1),
@@ -220,7 +220,7 @@ fn with_unknown_slope(value: Interval, argument_length: usize) -> Series {
 
 /// The series of −erfc′(u)/erfc(u). Below zero erfcx may overflow, and above it erfc may underflow.
 fn erfc_decay(u: &[Interval], terms: usize) -> Series {
-    let slope = special::erf_slope(u[0].precision());
+    let slope = erfc::erf_slope(u[0].precision());
     if u[0].lo >= 0 {
         return series::divide(&[slope], &Erfcx.of_series(u, terms), terms);
     }
@@ -239,9 +239,9 @@ fn inverse_of_ln_erfc(value: Interval, v: &[Interval], terms: usize) -> Series {
     if v.len() == 1 || !value.is_finite() {
         return with_unknown_slope(value, v.len());
     }
-    let divisor = -special::erf_slope(value.precision());
+    let divisor = -erfc::erf_slope(value.precision());
     let slope = series::divide(&series::derivative(v), &[divisor], terms);
-    let mut erfcx = Composition::new(special::erfcx_series(&value, terms));
+    let mut erfcx = Composition::new(erfc::erfcx_series(&value, terms));
     series::solve(value, &slope, terms, |y| erfcx.coefficient(y, y.len() - 1))
 }
 

@@ -38,6 +38,10 @@ impl Interval {
         Self::new(precision, x, x)
     }
 
+    pub fn zero(precision: u32) -> Self {
+        Self { lo: Float::new(precision), hi: Float::new(precision) }
+    }
+
     pub fn integer(precision: u32, n: i32) -> Self {
         Self::new(precision, n, n)
     }
@@ -248,24 +252,42 @@ impl Interval {
             (-1, _) => (&a.lo * &b.hi, &a.lo * &b.lo),
             (_, 1) => (&a.lo * &b.hi, &a.hi * &b.hi),
             (_, -1) => (&a.hi * &b.lo, &a.lo * &b.lo),
-            _ => {
-                let precision = self.precision();
-                let by_lo = Self::new(precision, &a.lo * &b.hi, &a.lo * &b.lo);
-                *self = by_lo.hull(&Self::new(precision, &a.hi * &b.lo, &a.hi * &b.hi));
-                return;
+            _ if a.is_undefined() || b.is_undefined() => {
+                return *self = Self::undefined(self.precision());
             }
+            _ => return self.assign_product_around_zero(a, b),
         };
         self.lo.assign_round(lo, Round::Down);
         self.hi.assign_round(hi, Round::Up);
     }
 
+    /// The two ends that are farther from zero give one end of the product. The other end has the
+    /// opposite sign, and comes from one of them and the nearer end of the other factor.
+    fn assign_product_around_zero(&mut self, a: &Self, b: &Self) {
+        let [[a_far, a_near], [b_far, b_near]] =
+            [a, b].map(|x| if *x.lo.as_abs() > x.hi { [&x.lo, &x.hi] } else { [&x.hi, &x.lo] });
+        let (far, near, round) = match a_far.is_sign_negative() == b_far.is_sign_negative() {
+            true => (&mut self.hi, &mut self.lo, Round::Down),
+            false => (&mut self.lo, &mut self.hi, Round::Up),
+        };
+        near.assign_round(a_far * b_near, round);
+        far.assign_round(a_near * b_far, round);
+        if *far.as_abs() > *near.as_abs() {
+            std::mem::swap(far, near);
+        }
+        far.assign_round(a_far * b_far, round.reverse());
+    }
+
     /// Σ aᵢbᵢ.
-    pub fn dot<'a>(precision: u32, pairs: impl Iterator<Item = (&'a Self, &'a Self)>) -> Self {
-        let mut sum = Self::integer(precision, 0);
-        let mut product = sum.clone();
+    pub fn dot<'a>(precision: u32, mut pairs: impl Iterator<Item = (&'a Self, &'a Self)>) -> Self {
+        let (mut sum, mut product) = (Self::zero(precision), None);
+        if let Some((a, b)) = pairs.next() {
+            sum.assign_product(a, b);
+        }
         for (a, b) in pairs {
+            let product = product.get_or_insert_with(|| Self::zero(precision));
             product.assign_product(a, b);
-            sum += &product;
+            sum += product;
         }
         sum
     }
@@ -303,7 +325,7 @@ impl Sub<&Interval> for Interval {
 impl Mul for &Interval {
     type Output = Interval;
     fn mul(self, other: Self) -> Interval {
-        let mut product = Interval::integer(self.precision(), 0);
+        let mut product = Interval::zero(self.precision());
         product.assign_product(self, other);
         product
     }

@@ -1,8 +1,10 @@
 //! Intervals, series, special functions and machine formats.
 
 mod bessel;
+mod erfc;
 mod format;
 pub mod function;
+mod gamma;
 pub mod interval;
 mod normal;
 #[cfg(test)]
@@ -12,6 +14,5 @@ pub mod real;
 pub mod series;
 pub mod show;
 pub mod size;
-pub mod special;
 #[cfg(test)]
 mod tests;

@@ -3,10 +3,10 @@
 
 use rug::Float;
 
+use crate::arithmetic::erfc::{erf_slope, erfc, erfcx, exp_square};
 use crate::arithmetic::interval::Interval;
 use crate::arithmetic::real;
 use crate::arithmetic::size::Size;
-use crate::arithmetic::special::{erf_slope, erfc, erfcx, exp_square};
 
 /// Bits beyond the argument's, so that several roundings lose less than one of its own.
 const GUARD: u32 = 32;
@@ -83,29 +83,29 @@ pub fn erfcinv(u: &Float) -> Interval {
 fn ln_erfc_root(target: &Interval, precision: u32) -> Interval {
     // Newton's method. The left side is concave, so any start converges.
     let guarded = target.precision();
-    let slope = erf_slope(guarded).lo;
+    let slope = erf_slope(guarded);
     let mut y = match target.lo < -1e18 {
         true => target.lo.clone().abs().sqrt(),
         false => Float::with_val(guarded, rough_root(target.lo.to_f64().min(0.0))),
     };
-    let size = Size::of(&y).log2().max(0.0);
+    let margin = real::power_of_two(Size::of(&y).log2().max(0.0) as i32 - precision as i32);
     for _ in 0..32 {
-        let scaled = erfcx(&y).lo;
-        let excess = scaled.clone().ln() - y.clone().square() - &target.lo;
-        let step = excess * scaled / &slope;
-        y += &step;
-        // The next step would be about the square of this one.
-        if (Size::of(&step) >> size).pow(2) < Size::ONE >> f64::from(guarded) {
-            break;
+        let (point, scaled) = (Interval::point(guarded, &y), erfcx(&y));
+        let excess = scaled.monotone(Float::ln_round) - &point.powi(2) - target;
+        let step = &(&excess * &scaled) / &slope;
+        // By the mean value theorem, the true step has erfcx from somewhere on the way. From −1/2 up,
+        // the slope of ln erfcx is within ±2/max(1, y), so over twice this step erfcx changes by
+        // less than `doubt` of itself, if that is small.
+        let scale = Interval::point(53, &y.clone().max(&Float::with_val(53, 1)));
+        let doubt = (&step.abs().with_precision(53) / &scale).times(8).hi;
+        let root = point + &step + &(&step * &Interval::new(53, -&doubt, &doubt));
+        let is_enclosed = y > -0.25 && doubt < 0.25;
+        y = root.middle();
+        if is_enclosed && root.width_size() < Size::of(&margin) >> f64::from(GUARD / 2) {
+            return Interval::new(precision, &y - &margin, &y + &margin);
         }
     }
-    let margin = real::power_of_two(size as i32 - precision as i32);
-    let root = Interval::new(guarded, &y - &margin, &y + &margin);
-    if ln_erfc(&root.lo).lo >= target.hi && ln_erfc(&root.hi).hi <= target.lo {
-        root.with_precision(precision)
-    } else {
-        Interval::undefined(precision)
-    }
+    Interval::undefined(precision)
 }
 
 /// A start for the y ≥ 0 that has ln erfc(y) = `logarithm`.

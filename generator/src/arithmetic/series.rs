@@ -3,9 +3,14 @@
 //! A series is never empty. One that is shorter than `terms` goes on with zeros, so constants and
 //! polynomials cost next to nothing.
 
+use rug::Float;
+
 use crate::arithmetic::interval::Interval;
 
 pub type Series = Vec<Interval>;
+
+/// As a number of terms, this cuts nothing off.
+pub const ALL: usize = usize::MAX;
 
 /// Coefficient `k` of the product.
 pub fn convolve(a: &[Interval], b: &[Interval], k: usize) -> Interval {
@@ -135,17 +140,39 @@ pub fn compose(outer: Series, u: &[Interval], terms: usize) -> Series {
     (0..terms).map(|k| composition.coefficient(u, k)).collect()
 }
 
-/// Replaces the polynomial p(t) by p(t + `offset`).
-pub fn translate(polynomial: &mut [Interval], offset: &Interval) {
-    if offset.is_zero() {
-        return;
-    }
+/// The first `terms` coefficients of p(t + `offset`), for the polynomial p(t).
+pub fn translated(mut polynomial: Series, offset: &Interval, terms: usize) -> Series {
     let mut product = offset.clone();
-    for done in 1..polynomial.len() {
+    for done in (1..polynomial.len()).take(if offset.is_zero() { 0 } else { terms }) {
         for k in (done..polynomial.len()).rev() {
             product.assign_product(&polynomial[k], offset);
             polynomial[k - 1] += &product;
         }
+    }
+    polynomial.truncate(terms);
+    polynomial
+}
+
+/// Encloses some numbers, at this precision.
+pub fn of_numbers(numbers: &[Float], precision: u32) -> Series {
+    numbers.iter().map(|x| Interval::point(precision, x)).collect()
+}
+
+/// The polynomial in x − `from` as one in x − `to`.
+pub fn recentred(coefficients: &[Float], from: f64, to: f64, precision: u32) -> Series {
+    let offset = Interval::new(precision, to, to) - &Interval::new(precision, from, from);
+    translated(of_numbers(coefficients, precision), &offset, ALL)
+}
+
+/// The same exactly. Sums and products of binary numbers are exact at some precision.
+pub fn recentred_exactly(coefficients: &[Float], from: f64, to: f64) -> Vec<Float> {
+    let mut precision = 255;
+    loop {
+        let moved = recentred(coefficients, from, to, precision);
+        if moved.iter().all(Interval::is_point) {
+            return moved.into_iter().map(|c| c.lo).collect();
+        }
+        precision *= 4;
     }
 }
 

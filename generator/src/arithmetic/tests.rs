@@ -101,6 +101,19 @@ fn erfcinv_encloses_the_exact_result() {
     }
 }
 
+/// Newton's method ends after one step at the first precision, and after several at the last.
+#[test]
+fn erfcinv_fixes_all_but_its_last_bits_at_any_precision() {
+    for precision in [53, 63, 100, 127, 191, 500] {
+        for u in [1e-300, 1e-20, 0.01, 0.3, 0.47] {
+            let root = normal::erfcinv(&Float::with_val(precision, u));
+            assert!(root.is_accurate_to(f64::from(precision - 4)), "{u} at {precision} bits");
+            let [above, below] = [root.lo, root.hi].map(|y| Float::with_val(PRECISION, y).erfc());
+            assert!(above >= u && u >= below, "{u} at {precision} bits");
+        }
+    }
+}
+
 /// The series of s + t + t²/4 about every point of a span of t, with that function.
 fn parabola(s: f64, width: f64) -> (Vec<Interval>, impl Fn(Float) -> Float) {
     let u = move |t: Float| t.clone().square() / 4 + t + s;

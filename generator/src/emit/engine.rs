@@ -18,8 +18,10 @@ pub fn render(template: &str, context: &impl Serialize) -> Result<String> {
     let template = template.trim_start_matches('\u{feff}');
     let mut tera = tera::Tera::new();
     tera.register_filter("pad", |text: &str, arguments: tera::Kwargs, _: &tera::State| {
-        let width = arguments.must_get::<u16>("width")?.into();
-        Ok::<_, tera::Error>(format!("{text:width$}"))
+        let width = usize::from(arguments.must_get::<u16>("width")?);
+        Ok::<_, tera::Error>(
+            text.to_owned() + &" ".repeat(width.saturating_sub(text.chars().count())),
+        )
     });
     let mut output = Capped::default();
     let outcome = tera::Context::from_serialize(context)

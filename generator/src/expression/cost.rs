@@ -23,7 +23,9 @@ impl Expression {
                 bits * (400.0 + square)
             }
             Operation::Call(..) => 400.0 + square,
-            Operation::Multiply(..) | Operation::Divide(..) => 10.0 + square / 2.0,
+            Operation::Multiply(..) | Operation::Divide(..) | Operation::Polynomial(_) => {
+                10.0 + square / 2.0
+            }
             _ => terms as f64,
         };
         let words = f64::from(precision) / 128.0;

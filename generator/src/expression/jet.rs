@@ -179,6 +179,13 @@ impl<'a> Expansion<'a> {
                 let parsed = || Float::parse(digits).expect("the parser has read it");
                 self.constant(Interval::new(precision, parsed(), parsed()))
             }
+            Operation::Polynomial(ref coefficients) => {
+                assert!(self.root.is_none(), "no root is taken beside a polynomial");
+                self.variable().map(|x, terms| {
+                    let polynomial = series::of_numbers(coefficients, x[0].precision());
+                    series::translated(polynomial, &x[0], terms)
+                })
+            }
             Operation::Negate(a) => self.jets[a].map(|a, _| series::negate(a)),
             Operation::Add(a, b) => self.jets[a].zip(&self.jets[b], |a, b, _| series::add(a, b)),
             Operation::Subtract(a, b) => {

@@ -26,6 +26,8 @@ pub enum Operation {
     Binary(Float),
     /// A decimal literal, rounded afresh for each precision.
     Decimal(String),
+    /// Σ cⱼxʲ.
+    Polynomial(Vec<Float>),
     Negate(usize),
     Abs(usize),
     Add(usize, usize),
@@ -45,7 +47,7 @@ impl Operation {
     pub fn operands(&self) -> Vec<usize> {
         use Operation::*;
         match *self {
-            X | Pi | Binary(_) | Decimal(_) => vec![],
+            X | Pi | Binary(_) | Decimal(_) | Polynomial(_) => vec![],
             Negate(a) | Abs(a) | Call(_, a) => vec![a],
             Add(a, b) | Subtract(a, b) | Multiply(a, b) | Divide(a, b) => vec![a, b],
             Power(a, b) | Max(a, b) | Erfcinv(a, b) => vec![a, b],

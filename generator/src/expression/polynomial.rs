@@ -12,14 +12,8 @@ const MAX_DEGREE: usize = 255;
 impl Expression {
     /// Σ cⱼxʲ, for at least one coefficient.
     pub fn polynomial(coefficients: impl Iterator<Item = Float>) -> Self {
-        let mut result = Self { text: "the polynomial".to_owned(), operations: Vec::new() };
-        let x = result.push(Operation::X);
-        let places = Vec::from_iter(coefficients.map(|c| result.push(Operation::Binary(c))));
-        places.into_iter().rev().reduce(|sum, c| {
-            let product = result.push(Operation::Multiply(sum, x));
-            result.push(Operation::Add(product, c))
-        });
-        result
+        let operations = vec![Operation::Polynomial(coefficients.collect())];
+        Self { text: "the polynomial".to_owned(), operations }
     }
 
     /// The `length` coefficients about `center`, if this is written as a polynomial that has no
@@ -41,6 +35,7 @@ impl Expression {
         for operation in &self.operations {
             let degree = match *operation {
                 Operation::X => 1,
+                Operation::Polynomial(ref coefficients) => coefficients.len() - 1,
                 Operation::Pi | Operation::Binary(_) | Operation::Decimal(_) => 0,
                 Operation::Negate(a) => degrees[a],
                 Operation::Add(a, b) | Operation::Subtract(a, b) => degrees[a].max(degrees[b]),

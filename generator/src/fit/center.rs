@@ -2,7 +2,6 @@
 
 use rug::{Float, float::Round};
 
-use crate::arithmetic::interval::Interval;
 use crate::arithmetic::real;
 use crate::arithmetic::series;
 use crate::arithmetic::size::Size;
@@ -139,8 +138,6 @@ fn for_quotient(center: f64, ideal: &mut Minimax, extent: &Extent, float_type: F
 }
 
 fn translated(coefficients: &[Float], from: f64, to: f64) -> Vec<Float> {
-    let enclose = |x: &Float| Interval::point(coefficients[0].prec(), x);
-    let mut moved = Vec::from_iter(coefficients.iter().map(enclose));
-    series::translate(&mut moved, &(enclose(&real::exact(to)) - &enclose(&real::exact(from))));
+    let moved = series::recentred(coefficients, from, to, coefficients[0].prec());
     moved.into_iter().map(|c| c.lo).collect()
 }

@@ -10,6 +10,7 @@ use crate::expression::parity::Parity;
 use crate::fit::extent::Extent;
 use crate::fit::form::Form;
 use crate::fit::piece::Piece;
+use crate::fit::remez::Minimax;
 use crate::fit::retreat::retreat;
 use crate::fit::rounding::{Chosen, Rounding};
 use crate::fit::shape::{GIVEN_BITS, Shape};
@@ -28,13 +29,39 @@ pub struct Fitter {
     pub center: Center,
 }
 
+/// The best that real coefficients can do on a piece.
+enum Best {
+    /// It needs no rounding.
+    Stored(Piece),
+    Real(Box<Real>),
+}
+
+struct Real {
+    /// The function, over any zero that the basis divides out.
+    function: Expression,
+    basis: Basis,
+    model: Model,
+    ideal: Minimax,
+    is_center_free: bool,
+}
+
 impl Fitter {
-    /// Any polynomial in these powers.
-    pub fn fit(&self, extent: &Extent, monomials: &[usize]) -> Result<Piece> {
-        self.fit_shape(extent, &Shape::plain(monomials))
+    pub fn fit(&self, extent: &Extent, shape: &Shape) -> Result<Piece> {
+        match self.best(extent, shape)? {
+            Best::Stored(piece) => Ok(piece),
+            Best::Real(real) => self.round(extent, shape, *real),
+        }
     }
 
-    pub fn fit_shape(&self, extent: &Extent, shape: &Shape) -> Result<Piece> {
+    /// That of [`Self::fit`], without the work of rounding.
+    pub fn minimax_error(&self, extent: &Extent, shape: &Shape) -> Result<f64> {
+        Ok(match self.best(extent, shape)? {
+            Best::Stored(piece) => piece.minimax_error,
+            Best::Real(real) => real.ideal.error.to_f64_round(Round::Up),
+        })
+    }
+
+    fn best(&self, extent: &Extent, shape: &Shape) -> Result<Best> {
         let float_type = self.form.float_type;
         let Shape { monomials, denominator, fixed, .. } = shape.clone();
         let mut basis = Basis { monomials, denominator, fixed, ..Basis::default() };
@@ -66,13 +93,13 @@ impl Fitter {
                     .map_err(|error| error.within(WEIGHT))?,
                 _ => true,
             };
-            return Ok(Piece { proved, ..piece });
+            return Ok(Best::Stored(Piece { proved, ..piece }));
         }
 
-        let root = match self.fit_to(&self.function, extent, shape, basis.clone(), is_free) {
+        let root = match self.solve(self.function.clone(), extent, shape, basis.clone(), is_free) {
             Err(Obstacle::Zero(root)) => root,
             Err(Obstacle::Other(error)) => return Err(error),
-            Ok(piece) => return Ok(piece),
+            Ok(best) => return Ok(best),
         };
         // The relative error is finite only if p shares the zero, which takes a centre right on it.
         let (text, root) = (&self.function.text, float_type.nearest(&root));
@@ -92,7 +119,10 @@ impl Fitter {
             let proved = Model::check_bounded(&self.function, extent.reach)?;
             let zero = vec![real::exact(0.0); basis.degree() + 1];
             let zero = shape.nearest(self.form, &[zero, lowest_term(shape)], None);
-            return Ok(Piece { proved, ..Piece::new(extent, basis.center, zero, 1.0) });
+            return Ok(Best::Stored(Piece {
+                proved,
+                ..Piece::new(extent, basis.center, zero, 1.0)
+            }));
         }
         if root != basis.center && !is_free {
             let changes = [
@@ -118,7 +148,7 @@ impl Fitter {
         basis.monomials.retain(|&j| j >= basis.deflation);
         basis.fixed.retain(|&(j, _)| j >= basis.deflation);
         let deflated = self.function.deflated(root, basis.deflation);
-        self.fit_to(&deflated, extent, shape, basis, false).map_err(|obstacle| match obstacle {
+        self.solve(deflated, extent, shape, basis, false).map_err(|obstacle| match obstacle {
             Obstacle::Other(error) => error,
             Obstacle::Zero(other) => Error::new(ErrorKind::Singular, format!(
                 "{text} is zero at both x = {} and x = {}, and relative error allows one zero a \
@@ -162,16 +192,19 @@ impl Fitter {
         }
     }
 
-    fn fit_to(
+    fn problem<'a>(&'a self, function: &'a Expression, extent: &Extent) -> Problem<'a> {
+        Problem { function, weight: &self.weight, lo: extent.reach[0], hi: extent.reach[1] }
+    }
+
+    fn solve(
         &self,
-        function: &Expression,
+        function: Expression,
         extent: &Extent,
         shape: &Shape,
         mut basis: Basis,
         is_center_free: bool,
-    ) -> Result<Piece, Obstacle> {
-        let [lo, hi] = extent.reach;
-        let problem = Problem { function, weight: &self.weight, lo, hi };
+    ) -> Result<Best, Obstacle> {
+        let problem = self.problem(&function, extent);
         // A zero that is divided out is exact already.
         for x in shape
             .exact
@@ -186,13 +219,18 @@ impl Fitter {
                 .push((x, if value.may_be_zero() { real::exact(0.0) } else { value.middle() }));
         }
         use_symmetry(problem, &mut basis);
-        let (model, mut ideal) = minimax::solve(problem, &basis)?;
+        let (model, ideal) = minimax::solve(problem, &basis)?;
+        Ok(Best::Real(Real { function, basis, model, ideal, is_center_free }.into()))
+    }
+
+    fn round(&self, extent: &Extent, shape: &Shape, real: Real) -> Result<Piece> {
+        let Real { function, mut basis, model, mut ideal, is_center_free } = real;
         ideal.pad(shape.lengths());
         if is_center_free && !basis.is_symmetric {
             basis.center = center::refine(basis.center, &mut ideal, extent, self.form, shape);
         }
         let rounding = Rounding {
-            problem,
+            problem: self.problem(&function, extent),
             model: &model,
             basis: &basis,
             ideal: &ideal,

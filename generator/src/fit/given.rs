@@ -2,7 +2,6 @@
 
 use rug::{Float, float::Round};
 
-use crate::arithmetic::interval::Interval;
 use crate::arithmetic::show::show;
 use crate::arithmetic::size::Size;
 use crate::arithmetic::{real, series};
@@ -79,7 +78,7 @@ impl Given<'_> {
     /// A fit of the same shape.
     fn best(&self, shape: &Shape) -> Option<Piece> {
         let fit = |center, shape: &Shape| {
-            Fitter { center, ..self.fitter.clone() }.fit_shape(self.extent, shape)
+            Fitter { center, ..self.fitter.clone() }.fit(self.extent, shape)
         };
         if !shape.is_within_limit() {
             return None;
@@ -96,7 +95,7 @@ impl Given<'_> {
             // Relative error may need the centre elsewhere, and all the powers span the same there.
             Err(error) if error.kind() == ErrorKind::Singular => {
                 let free = Extent { grid_point: None, ..*self.extent };
-                Fitter { center: Center::Auto, ..self.fitter.clone() }.fit_shape(&free, &all).ok()
+                Fitter { center: Center::Auto, ..self.fitter.clone() }.fit(&free, &all).ok()
             }
             // The table may have been fitted with powers whose coefficients came out as zero.
             best if !is_all
@@ -121,7 +120,8 @@ impl Given<'_> {
                     Err(Obstacle::Zero(root)) => fitter.form.float_type.nearest(&root),
                 };
             let order = fitter.order_of_zero(root)?;
-            (center, values) = (root, values.map(|side| translated(&side, center, root)));
+            (center, values) =
+                (root, values.map(|side| series::recentred_exactly(&side, center, root)));
             if !values[0].iter().take(order).all(Float::is_zero) {
                 fail!(
                     Singular,
@@ -227,19 +227,4 @@ fn zero_between(mut places: [Float; 2], coefficients: &[Float], center: f64) -> 
 
 fn agree(a: f64, b: f64) -> bool {
     a <= b * AGREEMENT && b <= a * AGREEMENT
-}
-
-/// The same polynomial about another centre, exactly. Sums and products of binary numbers are
-/// exact at some precision.
-pub fn translated(values: &[Float], from: f64, to: f64) -> Vec<Float> {
-    let mut precision = 255;
-    loop {
-        let enclose = |x: &Float| Interval::point(precision, x);
-        let mut moved = Vec::from_iter(values.iter().map(enclose));
-        series::translate(&mut moved, &(enclose(&real::exact(to)) - &enclose(&real::exact(from))));
-        if moved.iter().all(Interval::is_point) {
-            return moved.into_iter().map(|c| c.lo).collect();
-        }
-        precision *= 4;
-    }
 }

@@ -47,11 +47,6 @@ impl ExactAt {
 }
 
 impl Shape {
-    /// Any polynomial in these powers.
-    pub fn plain(monomials: &[usize]) -> Self {
-        Self { monomials: monomials.to_vec(), ..Self::default() }
-    }
-
     pub fn is_within_limit(&self) -> bool {
         self.denominator.is_empty()
             || self.monomials.len() + self.denominator.len() <= MAX_RATIONAL_TERMS

@@ -1,13 +1,13 @@
 //! A design's rows: where each lies, its polynomial, and the proof of the code that reads it.
 
-use crate::arithmetic::real;
 use crate::arithmetic::size::Size;
+use crate::arithmetic::{real, series};
 use crate::error::{Result, fail};
 use crate::expression::Expression;
 use crate::fit::extent::Extent;
 use crate::fit::fitter::Fitter;
 use crate::fit::form::Form;
-use crate::fit::given::translated;
+use crate::fit::shape::Shape;
 use crate::kernel::density::TERMS;
 use crate::kernel::design::Design;
 use crate::kernel::evaluation::INDEX_BITS;
@@ -87,7 +87,9 @@ impl Row {
         )?;
         let is_faint = Size::of(&local.coefficients[0]) < subject.floor(self.middle());
         let shift = libm::ilogb(self.scale);
-        let terms = translated(&local.coefficients, local.origin, self.center).into_iter().zip(0..);
+        let terms = series::recentred_exactly(&local.coefficients, local.origin, self.center)
+            .into_iter()
+            .zip(0..);
         let function = Expression::polynomial(terms.map(|(c, power)| c << (lift - power * shift)));
         let weight = if is_faint { Weight::One } else { Weight::Reciprocal };
         // A sliver of a row would leave the high powers to chance.
@@ -95,7 +97,12 @@ impl Row {
         let [from, to] = [(self.lo - self.center).min(-least), (self.hi - self.center).max(least)];
         let extent = Extent::new(from * self.scale, to * self.scale);
         let fitter = Fitter { function, weight, form, center: Center::Zero };
-        Some(fitter.fit(&extent, &Vec::from_iter(0..length)).ok()?.coefficients)
+        Some(
+            fitter
+                .fit(&extent, &Shape { monomials: (0..length).collect(), ..Shape::default() })
+                .ok()?
+                .coefficients,
+        )
     }
 
     /// The worst that any of `programs` does on the arguments that fold into this row.

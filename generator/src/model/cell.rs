@@ -107,9 +107,9 @@ impl Cell {
 
     /// Σ `coefficients[j]`·(x − `center`)ʲ as a polynomial in t.
     pub fn local(&self, coefficients: &[Float], center: f64, precision: u32) -> Series {
-        let mut local = Vec::from_iter(coefficients.iter().map(|c| Interval::point(precision, c)));
         let offset = Interval::new(precision, &self.origin - center, &self.origin - center);
-        series::translate(&mut local, &offset);
+        let mut local =
+            series::translated(series::of_numbers(coefficients, precision), &offset, series::ALL);
         series::dilate(&mut local, &Interval::point(precision, &self.radius));
         local
     }

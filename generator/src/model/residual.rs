@@ -53,7 +53,7 @@ impl<'a> Residual<'a> {
                 return CellError::new(cell, cell.ends, less(&cell.function), None);
             }
             let q = cell.local(below, basis.center, precision);
-            let difference = less(&series::multiply(&q, &cell.function, usize::MAX));
+            let difference = less(&series::multiply(&q, &cell.function, series::ALL));
             CellError::new(cell, cell.ends, difference, Some(Polynomial::enclosing(&q)))
         };
         let cells = model.cells.iter().flat_map(|cell| match &cell.extremes[..] {

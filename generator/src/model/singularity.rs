@@ -10,6 +10,7 @@ use crate::arithmetic::show::show;
 use crate::arithmetic::size::Size;
 use crate::error::{Error, fail};
 use crate::expression::Expression;
+use crate::expression::jet::Jet;
 use crate::expression::value::MAX_PRECISION;
 use crate::model::growth::{self, Growth, Limit};
 use crate::model::problem::Obstacle;
@@ -31,6 +32,13 @@ pub struct Suspect<'a> {
     pub expression: &'a Expression,
     pub span: &'a Interval,
     pub forbid_zero: bool,
+}
+
+/// A span that has trouble.
+struct Trouble {
+    span: Interval,
+    /// If the expression is monotone there, where any zero has to be, by Newton's method.
+    zero: Option<Interval>,
 }
 
 impl Suspect<'_> {
@@ -65,39 +73,59 @@ impl Suspect<'_> {
         Ok(())
     }
 
-    /// Halves `span` while it has trouble, and adds the halves that it did not look at to `skipped`.
+    /// Narrows `span` while it has trouble, and adds the halves that it did not look at to `skipped`.
     fn follow(
         self,
-        mut span: Interval,
-        depth: u32,
+        span: Interval,
+        mut depth: u32,
         skipped: &mut Vec<(Interval, u32)>,
     ) -> Result<Option<Interval>, Obstacle> {
-        if !self.has_trouble(&span)? {
-            return Ok(None);
-        }
-        for depth in depth + 1..=DEPTH {
-            let [left, right] = span.halves();
-            if self.has_trouble(&left)? {
-                skipped.push((right, depth));
-                span = left;
-            } else if self.has_trouble(&right)? {
-                span = right;
-            } else {
-                return Ok(None);
+        let mut trouble = self.trouble_in(span)?;
+        while let Some(Trouble { span, zero }) = trouble {
+            if depth >= DEPTH {
+                return Ok(Some(span));
             }
+            let least = span.width() >> (DEPTH - depth + 1);
+            let padding = Interval::new(53, -&least, &least);
+            if let Some(mut near) = zero.map(|zero| zero + &padding)
+                && near.width_size() < span.width_size() >> 2.0
+            {
+                near.intersect(&span);
+                if near.lo >= near.hi {
+                    break;
+                }
+                depth += span.width_size().bits_above(near.width_size()).round() as u32;
+                trouble = self.trouble_in(near)?;
+                continue;
+            }
+            let [left, right] = span.halves();
+            depth += 1;
+            trouble = match self.trouble_in(left)? {
+                None => self.trouble_in(right)?,
+                found => {
+                    skipped.push((right, depth));
+                    found
+                }
+            };
         }
-        Ok(Some(span))
+        Ok(None)
     }
 
-    fn has_trouble(self, span: &Interval) -> Result<bool, Obstacle> {
+    fn trouble_in(self, span: Interval) -> Result<Option<Trouble>, Obstacle> {
         let origin = real::simplest(&span.lo, &span.hi);
         // Two words beyond the bits that the halvings have used up.
         let used = self.span.max_size().bits_above(span.width_size());
-        let jet = self.expression.expand(&origin, span, 3, real::precision(127.0 + used));
-        if self.forbid_zero && jet.at[0].is_zero() {
+        let Jet { at, over, .. } =
+            self.expression.expand(&origin, &span, 3, real::precision(127.0 + used));
+        if self.forbid_zero && at[0].is_zero() {
             return Err(Obstacle::Zero(origin));
+        } else if over[0].is_finite() && !(self.forbid_zero && over[0].may_be_zero()) {
+            return Ok(None);
         }
-        Ok(!jet.over[0].is_finite() || (self.forbid_zero && jet.over[0].may_be_zero()))
+        let slope = over.get(1).filter(|slope| !slope.may_be_zero());
+        let zero =
+            slope.map(|slope| Interval::point(at[0].precision(), &origin) - &(&at[0] / slope));
+        Ok(Some(Trouble { span, zero }))
     }
 
     /// Three points that close in on `place`, from each side that lies in the span.

@@ -38,7 +38,7 @@ impl<'a> Site<'a> {
                 &self.origin - &source.origin,
                 &self.origin - &source.origin,
             );
-            series::translate(&mut polynomial, &(&offset / &unit));
+            polynomial = series::translated(polynomial, &(&offset / &unit), series::ALL);
             series::dilate(&mut polynomial, &(&Interval::point(precision, &self.radius) / &unit));
         }
         polynomial

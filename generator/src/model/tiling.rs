@@ -22,6 +22,8 @@ const MAX_DEPTH: u32 = 4000;
 const MAX_WORK: f64 = 1e8;
 /// A span around a limit is bridged by samples only after this many halvings.
 const BRIDGE_DEPTH: u32 = 32;
+/// More bridges than this in a row show trouble on a whole stretch, which no bridges would cross.
+const MAX_BRIDGES: usize = 8;
 /// A point is beside a span if the gap is this many bits shorter than the span.
 const BESIDE_BITS: f64 = 12.0;
 /// The bits to which a weight is followed, which are more than an error is stated to.
@@ -48,6 +50,7 @@ pub fn tile(
         cells: Vec::new(),
         tolerance,
         proved: true,
+        bridges: 0,
         is_weight_to_blame: false,
     };
     builder.tile(first_spans(problem.span(), degree))
@@ -85,6 +88,8 @@ struct Builder<'a> {
     cells: Vec<Cell>,
     tolerance: Size,
     proved: bool,
+    /// How many of the last cells are bridged.
+    bridges: usize,
     /// Whether the weight was what last had a span split.
     is_weight_to_blame: bool,
 }
@@ -97,7 +102,11 @@ impl Builder<'_> {
                 self.cells.push(cell);
                 continue;
             }
-            if depth > MAX_DEPTH || self.cells.len() > MAX_CELLS || self.expander.work > MAX_WORK {
+            if depth > MAX_DEPTH
+                || self.cells.len() > MAX_CELLS
+                || self.expander.work > MAX_WORK
+                || self.bridges > MAX_BRIDGES
+            {
                 return Err(self.too_fast(&span));
             }
             pending.extend(self.parts(&span).into_iter().rev().map(|half| (half, depth + 1)));
@@ -163,7 +172,9 @@ impl Builder<'_> {
             // Beside a 0/0, remainders are far too wide unless the expansion is about that point.
             cell = self.expand_cell(&middle, Some(&Site::new(span, point))).or(cell);
         }
-        if cell.as_ref().is_err_and(|misfit| *misfit == Misfit::Singular) {
+        if cell.is_ok() {
+            self.bridges = 0;
+        } else if matches!(cell, Err(Misfit::Singular)) {
             if !self.limits.iter().any(|x| span.contains(x)) {
                 // On average the trouble goes away after some twenty expansions.
                 let precision = span.lo.prec().max(span.hi.prec()) + 200;
@@ -174,7 +185,7 @@ impl Builder<'_> {
             } else if depth > BRIDGE_DEPTH {
                 cell = self.expand_cell(&middle, None);
                 if cell.is_ok() {
-                    self.proved = false;
+                    (self.proved, self.bridges) = (false, self.bridges + 1);
                     for (suspect, title) in suspects(self.problem, span) {
                         suspect.survey().map_err(|why| why.within(title))?;
                     }

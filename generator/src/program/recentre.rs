@@ -2,10 +2,9 @@
 
 use rug::Float;
 
-use crate::arithmetic::real;
 use crate::arithmetic::size::Size;
+use crate::arithmetic::{real, series};
 use crate::fit::extent::Extent;
-use crate::fit::given::translated;
 use crate::fit::piece::Piece;
 use crate::options::{FloatType, Measure};
 
@@ -26,7 +25,7 @@ pub fn recentred(piece: &Piece, float_type: FloatType, measure: Measure) -> Vec<
     let middle = Extent::new(piece.lo, piece.hi).middle(float_type);
     let mut best = (Size::INFINITE, Vec::new());
     for center in [piece.center, middle, piece.lo, piece.hi, 0_f64.clamp(piece.lo, piece.hi)] {
-        let coefficients = translated(&stored, piece.center, center);
+        let coefficients = series::recentred_exactly(&stored, piece.center, center);
         let sizes = Vec::from_iter(coefficients.iter().map(|c| c.clone().abs()));
         let terms =
             |x: f64| Size::of(&real::horner(sizes.iter(), &(real::exact(x) - center).abs()));

@@ -16,8 +16,6 @@ use crate::table::shape::MAX_DEGREE;
 /// A search ends after this many degrees that are no better, though real coefficients would do.
 const PATIENCE: usize = 6;
 
-const DEGREE_IS_THE_LIMIT: &str = "that degree is the limit, so raise --target-error, or give a \
-                                   --degree with --partition adaptive";
 const WIDTH_IS_THE_LIMIT: &str = "no piece can be narrower, so raise --target-error or the degree, or keep --domain away from it";
 
 pub struct TableSearch<'a> {
@@ -30,9 +28,11 @@ pub struct TableSearch<'a> {
 
 impl TableSearch<'_> {
     pub fn fit_all(&self, extents: &[Extent], shape: &Shape) -> Result<Vec<Piece>> {
-        parallel::map(extents, self.progress, |extent| {
-            self.fitter.fit_shape(&extent.short_of_jump(&self.fitter.function, self.end), shape)
-        })
+        parallel::map(extents, self.progress, |extent| self.fitter.fit(&self.served(extent), shape))
+    }
+
+    fn served(&self, extent: &Extent) -> Extent {
+        extent.short_of_jump(&self.fitter.function, self.end)
     }
 
     fn of_degree(&self, degree: usize) -> Shape {
@@ -66,22 +66,32 @@ impl TableSearch<'_> {
 
     /// The least degree, from `lowest` up, at which one piece reaches the target.
     fn degree_for(&self, extent: &Extent, lowest: usize, target: f64) -> Result<usize> {
-        let fit = |degree| Ok(self.fit_all(&[*extent], &self.of_degree(degree))?.remove(0));
+        let minimax =
+            |degree| self.fitter.minimax_error(&self.served(extent), &self.of_degree(degree));
         // The minimax error falls as the degree rises, so doubling and bisection find where it
         // first passes. The rounded error need not fall, so from there on every degree is tried.
         let (mut first, mut last) = (lowest, lowest);
         loop {
-            let piece: Piece = fit(last)?;
-            if piece.minimax_error <= target {
+            let error = minimax(last)?;
+            if error <= target {
                 break;
             } else if last == MAX_DEGREE {
-                return Err(out_of_reach(&piece, target, DEGREE_IS_THE_LIMIT));
+                fail!(
+                    OutOfReach,
+                    "an error of {} is out of reach on [{}, {}], where degree {last} gives at best {}; \
+                     that degree is the limit, so raise --target-error, or give a --degree with \
+                     --partition adaptive",
+                    show_error(target),
+                    show(extent.lo),
+                    show(extent.hi),
+                    show_error(error)
+                );
             }
             (first, last) = (last + 1, (2 * last + 1).min(MAX_DEGREE));
         }
         while first < last {
             let middle = first.midpoint(last);
-            if fit(middle)?.minimax_error <= target {
+            if minimax(middle)? <= target {
                 last = middle;
             } else {
                 first = middle + 1;
@@ -89,7 +99,7 @@ impl TableSearch<'_> {
         }
         let (mut spoilt, mut best, mut best_degree) = (0, f64::INFINITY, last);
         loop {
-            let piece: Piece = fit(last)?;
+            let piece = self.fit_all(&[*extent], &self.of_degree(last))?.remove(0);
             spoilt += usize::from(is_spoilt_by_rounding(&piece));
             if piece.error < 0.99 * best {
                 (best, best_degree) = (piece.error, last);

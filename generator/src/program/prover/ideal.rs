@@ -89,13 +89,13 @@ impl Algebra for Frame {
         let Some(distance) = self.distance.as_ref().filter(|_| low.order < high.order) else {
             return self.polynomial(low.order, series::add(&a.rest, &b.rest));
         };
-        let spread = |rest: Series, _| series::multiply(&rest, distance, usize::MAX);
+        let spread = |rest: Series, _| series::multiply(&rest, distance, series::ALL);
         let rest = (low.order..high.order).fold(high.rest.clone(), spread);
         self.polynomial(low.order, series::add(&low.rest, &rest))
     }
 
     fn times(&self, a: &Scaled, b: &Scaled) -> Scaled {
-        let terms = if a.is_zero() || b.is_zero() { 1 } else { usize::MAX };
+        let terms = if a.is_zero() || b.is_zero() { 1 } else { series::ALL };
         Scaled { order: a.order + b.order, rest: series::multiply(&a.rest, &b.rest, terms) }
     }
 

@@ -53,7 +53,8 @@ impl Truth {
     pub fn new(problem: Problem, demand: Demand) -> Result<Self> {
         let mut truth = Self { is_relative: problem.is_relative(), parts: Vec::new() };
         let (function, float_type) = (problem.function, demand.float_type);
-        let model = |problem| Model::new(problem, demand.degree, demand.size, demand.tolerance);
+        let model =
+            |problem: Problem| Model::new(problem, demand.degree, demand.size, demand.tolerance);
         let point = |x: f64| {
             let value = function.value(&real::exact(x), demand.size.bits_above(demand.tolerance));
             Part::Point { x, value }
@@ -85,14 +86,22 @@ impl Truth {
                     let function = &function.deflated(zero, order);
                     let root = Some(Root { x: zero, order: order as u32 });
                     let part = |model| Part::Range { lo, hi, root, is_negligible: false, model };
-                    Model::new(
-                        Problem { function, ..problem },
-                        demand.degree,
-                        demand.size,
-                        demand.tolerance,
-                    )
-                    .ok()
-                    .map(part)
+                    match model(Problem { function, ..problem }) {
+                        // Each of two zeros gets a part of its own.
+                        Err(Obstacle::Zero(other)) => {
+                            let cut = float_type.cast(zero.midpoint(other.to_f64()));
+                            if cut != zero
+                                && lo < cut
+                                && float_type.step(cut, 1) < hi
+                                && truth.parts.len() + pending.len() < MAX_PARTS
+                            {
+                                pending.extend([[lo, cut], [float_type.step(cut, 1), hi]]);
+                                continue;
+                            }
+                            None
+                        }
+                        outcome => outcome.ok().map(part),
+                    }
                 }
                 None if is_negligible(function, [lo, hi], float_type) => {
                     Self::negligible(problem, float_type)?.parts.pop()
