@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use erfc_generator::FloatType;
-use erfc_generator::proving::Question;
+use erfc_generator::proving::{Code, Op, Question};
 use xshell::{Shell, cmd};
 
 use super::trace;
@@ -34,7 +34,7 @@ pub fn run() -> Result<()> {
         for (name, is_fused, x) in CASES {
             let span = [x, x + 0.01].map(|x| f64::from(x as f32));
             let Question { span: [lo, hi], script, bound } =
-                trace::code(name, float_type, is_fused)
+                without_nudge(trace::code(name, float_type, is_fused))
                     .question(span)
                     .with_context(|| format!("{name} has more than sums and products at {x}"))?;
             let output = cmd!(shell, "gappa -Eprecision=120 -Echange-threshold=0")
@@ -61,6 +61,21 @@ pub fn run() -> Result<()> {
         "Gappa confirms each bound on the roundings before the last, to a factor of {LEEWAY}."
     );
     Ok(())
+}
+
+/// Without FMA, a grid adds a tiny number to its argument. That changes none of the arguments here,
+/// but Gappa would count a rounding.
+fn without_nudge(mut code: Code) -> Code {
+    let nudge = 2_f64.powi(if code.program.float_type == FloatType::F32 { -42 } else { -341 });
+    let steps = code.program.steps.clone();
+    for operand in code.program.steps.iter_mut().flat_map(|step| &mut step.operands) {
+        if let (Op::Add, &[x, added]) = (steps[operand.0].op, &steps[operand.0].operands[..])
+            && steps[added.0].op == Op::Number(nudge)
+        {
+            *operand = x;
+        }
+    }
+    code
 }
 
 /// From an answer that ends like `in [0, 5b-60 {4.33681e-18, 2^(-57.678)}]`.
