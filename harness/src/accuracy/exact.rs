@@ -124,7 +124,7 @@ pub fn normal_quantile_from_ln(l: &Float) -> Float {
     }
 }
 
-/// For a < b. It loses up to twice the bits of an `f64` to cancellation, so give it that many more.
+/// For a < b. It also loses the leading bits that a and b share, so give it that many more.
 pub fn normal_ln_interval(a: &Float, b: &Float) -> Float {
     if *b.as_neg() > *a {
         return normal_ln_interval(&b.as_neg(), &a.as_neg());

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rug::Float;
 
 use super::exact;
-use super::reference::Reference;
+use super::reference::{Reference, precision};
 use crate::float::{Real, same};
 
 pub const NAME: &str = "normal_ln_interval";
@@ -26,7 +26,9 @@ pub fn max_ulp<T: Real>() -> f64 {
 
 /// For a < b.
 pub fn reference<T: Real>(a: T, b: T) -> Reference {
-    let [a, b] = [a, b].map(|x| Float::with_val(192, x.wide()));
+    let (a, b) = (a.wide(), b.wide());
+    let cancelled = (a.abs().max(b.abs()) / (b - a)).log2().max(0.0) as u32;
+    let [a, b] = [a, b].map(|x| Float::with_val(precision::<T>() + cancelled, x));
     Reference::of::<T>(exact::normal_ln_interval(&a, &b))
 }
 

@@ -166,7 +166,8 @@ fn nodes<T: Real>() -> usize {
     if T::NAME == "f32" { 6 } else { 18 }
 }
 
-fn precision<T: Real>() -> u32 {
+/// The bits that MPFR works with.
+pub fn precision<T: Real>() -> u32 {
     T::DIGITS as u32 + 48
 }
 

@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use erfc_harness::accuracy::exact;
 use erfc_harness::accuracy::interval::{evaluate, max_ulp, random, reference};
+use erfc_harness::accuracy::reference::Reference;
 use erfc_harness::float::{Real, parse, same};
 use erfc_runtime::{normal_ln_interval, slice};
 use rug::Float;
@@ -94,6 +95,22 @@ fn the_oracle_is_the_logarithm_of_a_difference() {
         let off = (at(b) - at(a)).ln() / found - 1_u32;
         assert!(off.abs() < 2_f64.powi(-80), "from {a} to {b}");
     }
+}
+
+#[test]
+fn the_oracle_has_bits_enough_for_any_width() {
+    fn check<T: Real>() {
+        let [a, b] = random::<T>(2000, 1);
+        for (&a, &b) in a.iter().zip(&b) {
+            let [lo, hi] = [a, b].map(|x| Float::with_val(256, x.wide()));
+            let truth = exact::normal_ln_interval(&lo, &hi);
+            let y = T::nearest(truth.to_f64());
+            let gap = reference(a, b).error(y) - Reference::of::<T>(truth).error(y);
+            assert!(gap.abs() < 1e-6, "from {a:?} to {b:?}");
+        }
+    }
+    check::<f32>();
+    check::<f64>();
 }
 
 #[test]
