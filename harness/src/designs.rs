@@ -217,6 +217,9 @@ impl<T: Real> Subject<T> {
         if findings.out_of_range > 0 {
             return Some(format!("{} leaves [{lo}, {hi}]", forms.name));
         }
+        if let Some(x) = findings.misrounded {
+            return Some(format!("{} is not correctly rounded at {}", forms.name, x.hex()));
+        }
         if findings.wrong_way > 0 && self.function.is_monotonic_under(findings.worst().0) {
             return Some(format!("{} is not monotonic", forms.name));
         }

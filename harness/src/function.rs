@@ -71,24 +71,6 @@ impl<T: Real> Function<T> {
         ["erfc", "erf", "ln_erfc"].contains(&self.forms.name) && max_ulp <= 1.0
     }
 
-    /// Whether the manual says that it never steps the wrong way. Of the coarse table's designs, it
-    /// speaks only for the shipped one.
-    pub fn is_monotonic(&self, has_fma: bool) -> bool {
-        let is_steady = match (T::NAME, self.forms.name) {
-            (float, "erfcx" | "compact::erfc") => {
-                let (spec, degree) = match float {
-                    "f32" => (include_str!("../../coeffs/erfcx_f32.toml"), "degree = 6\n"),
-                    _ => (include_str!("../../coeffs/erfcx_f64.toml"), "degree = 12\n"),
-                };
-                spec.contains(degree) && spec.contains("\"log:4\"")
-            }
-            (_, "normal_hazard" | "normal_quantile_from_ln") => false,
-            ("f32", name) => has_fma || !name.starts_with("normal_ln_"),
-            (_, name) => has_fma || ["erf", "ln_erfc"].contains(&name),
-        };
-        self.rounder.is_some() || is_steady && self.rises.is_some() && self.max_ulp <= 1.0
-    }
-
     /// A function's line has its value by MPFR, its formula for the proof, its usual arguments, its
     /// range and its direction. The formulas below zero and above differ where one would underflow or cancel.
     #[rustfmt::skip]

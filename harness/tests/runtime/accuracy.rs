@@ -6,7 +6,7 @@ use erfc_harness::accuracy::search::Findings;
 use erfc_harness::float::Real;
 use erfc_harness::function::Function;
 
-use crate::width;
+use crate::{monotonic, width};
 
 fn check<T: Real>() {
     for function in Function::<T>::all() {
@@ -25,7 +25,9 @@ fn check<T: Real>() {
             assert!(error < function.max_ulp, "{place}: {error} ULP at {}", x.hex());
             assert_eq!(findings.out_of_range, 0, "{place}");
             assert_eq!(findings.misrounded.map(T::hex), None, "{place} is not correctly rounded");
-            if function.is_monotonic_under(function.max_ulp) || function.is_monotonic(width > 128) {
+            if function.is_monotonic_under(function.max_ulp)
+                || monotonic::is_promised(&function, width)
+            {
                 assert_eq!(findings.wrong_way, 0, "{place} steps the wrong way");
             }
         });

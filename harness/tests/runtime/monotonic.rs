@@ -1,5 +1,6 @@
 //! No function wavers where its result changes. `accuracy.rs` checks the seams.
 
+use erfc_generator::{Partition, Spec};
 use erfc_harness::accuracy::steps;
 use erfc_harness::float::Real;
 use erfc_harness::function::Function;
@@ -10,10 +11,28 @@ use crate::width;
 /// Where a rounded slope would make `erfc_inv`, `normal_quantile` and `normal_ln_cdf` waver.
 const HARD: [f64; 3] = [8.295802684386177e-126, 7.510472082348102e-42, 0.006870476639233261];
 
+/// Whether the manual says that it never steps the wrong way. Of the coarse table's designs, it
+/// speaks only for the shipped one.
+pub fn is_promised<T: Real>(function: &Function<T>, width: u32) -> bool {
+    let has_fma = width::is_fused(width);
+    let is_steady = match (T::NAME, function.forms.name) {
+        (float, "erfcx" | "compact::erfc") => {
+            let (spec, degree) = match float {
+                "f32" => (include_str!("../../../coeffs/erfcx_f32.toml"), 6),
+                _ => (include_str!("../../../coeffs/erfcx_f64.toml"), 12),
+            };
+            let spec = Spec::from_toml(spec).unwrap();
+            spec.degree == Some(degree) && spec.partition == Partition::Log(4)
+        }
+        (_, "normal_hazard") | ("f32", "normal_quantile_from_ln") => false,
+        ("f32", name) => has_fma || !name.starts_with("normal_ln_"),
+        (_, name) => has_fma || ["erf", "ln_erfc"].contains(&name),
+    };
+    function.rounder.is_some() || is_steady && function.rises.is_some() && function.max_ulp <= 1.0
+}
+
 fn check<T: Real>(width: u32) {
-    for function in
-        Function::<T>::all().iter().filter(|function| function.is_monotonic(width > 128))
-    {
+    for function in Function::<T>::all().iter().filter(|function| is_promised(function, width)) {
         let mut starts = steps::starts(function, 10_000).unwrap();
         starts.extend(HARD.map(T::nearest));
         let found = steps::wrong_way(function.forms.single, function.rises.unwrap(), &starts);

@@ -44,6 +44,9 @@ fn designs_are_proved_and_adopted() {
     scratch.xtask("regen-coeffs erfcx_f64 --check").unwrap();
 
     a_fine_table_goes_from_question_to_adoption_and_back(&scratch);
+
+    let printed = scratch.xtask("sweep correct_tail --degree 5 --bits 7 --out found").unwrap();
+    assert!(printed.contains("correct::erfc is not correctly rounded at"), "{printed}");
 }
 
 fn sweep(scratch: &Scratch) {
