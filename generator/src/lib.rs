@@ -52,5 +52,4 @@ pub mod proving {
     pub use crate::program::prover::line::correct::prove_rounding;
     pub use crate::program::prover::line::gappa::Question;
     pub use crate::program::prover::line::{Code, TrueFunction, prove};
-    pub use crate::program::prover::range::Range;
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use erfc_generator::proving::{Code, Op, Program, Range, Value};
+use erfc_generator::proving::{Code, Op};
 use erfc_harness::accuracy::inputs;
 use erfc_harness::accuracy::reference::Reference;
 use erfc_harness::float::{Real, parse};
@@ -10,24 +10,10 @@ use erfc_harness::function::Function;
 use erfc_harness::proof::trace;
 use erfc_harness::vector_widths;
 use rayon::prelude::*;
-use serde_json::Value as Json;
+use serde_json::Value;
 
 use crate::faults::{assert_caught, bound};
 use crate::width;
-
-/// Finds a step's range by the prover's rules, and skips the side of a select that is not taken.
-fn find(program: &Program, Value(at): Value, ranges: &mut [Range], is_found: &mut [bool]) {
-    let step = &program.steps[at];
-    for (place, &operand) in step.operands.iter().enumerate() {
-        let is_skipped = step.op == Op::Select
-            && place > 0
-            && ranges[step.operands[0].0].integer() == Some(place as u64 - 1);
-        if !is_skipped && !is_found[operand.0] {
-            find(program, operand, ranges, is_found);
-        }
-    }
-    (ranges[at], is_found[at]) = (program.range(step, ranges), true);
-}
 
 fn check_traces<T: Real>(is_fused: bool) {
     let widths = vector_widths().iter().filter(|&&width| width::is_fused(width) == is_fused);
@@ -39,26 +25,18 @@ fn check_traces<T: Real>(is_fused: bool) {
         for (width, output) in &mut results {
             width::at(*width, || (forms.slice)(&arguments, output));
         }
-        let Code { program, results: traced } = trace::code(forms.name, T::TYPE, is_fused);
-        // Constants are found once.
-        let constants = Vec::from_iter(program.steps.iter().map(|step| step.operands.is_empty()));
-        let start = || (program.ranges(0.0, 0.0), constants.clone());
-        arguments.par_iter().enumerate().for_each_init(start, |(ranges, is_found), (at, x)| {
-            ranges[Program::ARGUMENT.0] = Range::of(x.wide());
-            is_found.copy_from_slice(&constants);
-            for &result in &traced {
-                find(&program, result, ranges, is_found);
-                let z = ranges[result.0];
-                for (width, y) in results.iter().map(|(width, output)| (width, output[at].wide())) {
-                    // A slow path is not traced, and stands as NaN.
-                    let may_be_nan = y.is_nan() || rounder.is_some();
-                    assert!(
-                        z.float().map(f64::to_bits) == Some(y.to_bits())
-                            || z == Range::Nan && may_be_nan,
-                        "{}({x:?}) is {y:?} with {width} bits, not {z:?}",
-                        forms.name
-                    );
-                }
+        let code = trace::code(forms.name, T::TYPE, is_fused);
+        arguments.par_iter().enumerate().for_each(|(at, x)| {
+            let traced = code.at(x.wide());
+            for (width, y) in results.iter().map(|(width, output)| (width, output[at].wide())) {
+                // A slow path is not traced, and stands as NaN.
+                let may_be_nan = y.is_nan() || rounder.is_some();
+                let is_same = |z: f64| z.to_bits() == y.to_bits() || z.is_nan() && may_be_nan;
+                assert!(
+                    traced.iter().all(|z| z.is_some_and(is_same)),
+                    "{}({x:?}) is {y:?} with {width} bits, not {traced:?}",
+                    forms.name
+                );
             }
         });
     }
@@ -79,11 +57,12 @@ fn check_stated_tables<T: Real>() {
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../coeffs")).unwrap() {
         let path = entry.unwrap().path();
         if let Some(stem) = path.file_name().unwrap().to_str().unwrap().strip_suffix(&suffix) {
-            let json: Json = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+            let json: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
             let pieces = json["pieces"].as_array().unwrap();
             let Some(piece) = pieces.get(pieces.len() / 2) else { continue };
             let numbers = piece["coefficients"].as_array().unwrap().iter();
-            let number = |text: &Json| T::nearest(parse(text.as_str().unwrap()).unwrap()).pattern();
+            let number =
+                |text: &Value| T::nearest(parse(text.as_str().unwrap()).unwrap()).pattern();
             rows.push((stem.to_owned(), Vec::from_iter(numbers.map(number))));
         }
     }
