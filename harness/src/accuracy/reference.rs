@@ -1,6 +1,6 @@
 //! True values for millions of arguments.
 //!
-//! One MPFR call can take a millisecond. So where many arguments lie close together, MPFR's values
+//! One true value takes many microseconds. So where many arguments lie close together, MPFR's values
 //! are interpolated at Chebyshev nodes, and the interpolant is used only if it matches MPFR to
 //! [`TOLERANCE`] at the ends and the middle, where its error peaks.
 
