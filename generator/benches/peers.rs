@@ -203,6 +203,8 @@ fn numbers(output: &str) -> Result<Vec<f64>> {
 
 /// The output, and the best wall time in milliseconds of as many as five runs as fit in a second.
 fn run(command: &mut Command, input: &str) -> Result<(String, f64)> {
+    // The checkout tunes glibc, but each tool is timed as it is installed.
+    command.env_remove("GLIBC_TUNABLES");
     let (first_start, mut times) = (Instant::now(), Vec::new());
     loop {
         let start = Instant::now();
