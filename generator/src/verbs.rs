@@ -141,8 +141,8 @@ impl Table {
         })
     }
 
-    /// Renders the table through the source text of a Tera template. The manual's page on the
-    /// generator lists what the template can use. A table that was read or changed is
+    /// Renders the table through the source text of a Tera template. The manual's reference
+    /// lists what the template can use. A table that was read or changed is
     /// [checked](Table::check) first, so that no stated error is out of date.
     ///
     /// ```

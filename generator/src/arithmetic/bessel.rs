@@ -1,6 +1,6 @@
 //! Bessel functions of the first kind.
 
-use rug::{Float, float::Round};
+use rug::Float;
 
 use crate::arithmetic::interval::Interval;
 use crate::arithmetic::series::Series;
@@ -44,9 +44,7 @@ fn values(x: &Float, count: usize) -> Series {
             let ratio = &values[m - 1] / &Interval::point(precision, x);
             ratio.times(2 * (m - 1)) - &values[m - 2]
         } else {
-            let exact = x.jn_ref(m as i32);
-            let (value, rounding) = Float::with_val_round(precision, exact, Round::Nearest);
-            Interval::around(value, rounding)
+            Interval::of_value(precision, x.jn_ref(m as i32))
         });
     }
     values

@@ -1,6 +1,6 @@
 //! Enclosures of erfcx(x) = exp(x²)·erfc(x), which MPFR lacks, and of erfc, at which it is slow.
 
-use rug::{Float, float::Round};
+use rug::Float;
 
 use crate::arithmetic::interval::Interval;
 use crate::arithmetic::series::Series;
@@ -18,15 +18,15 @@ fn in_tail(x: &Float) -> bool {
 
 /// exp(x²). The square is exact, unless it overflows or underflows.
 pub fn exp_square(x: &Float) -> Interval {
-    Interval::new(2 * x.prec(), x.square_ref(), x.square_ref()).between(|square| {
-        let (value, rounding) = Float::with_val_round(x.prec(), square.exp_ref(), Round::Nearest);
-        Interval::around(value, rounding)
-    })
+    let square = Interval::of_value(2 * x.prec(), x.square_ref());
+    square.between(|square| Interval::of_value(x.prec(), square.exp_ref()))
 }
 
 pub fn erfc(x: &Float) -> Interval {
     if in_tail(x) {
         return &erfcx(x) / &exp_square(x);
+    } else if in_tail(&x.as_neg()) {
+        return Interval::integer(x.prec(), 2) - &erfc(&x.as_neg());
     }
     // 1 − erf(x) cancels about x²·log2(e) bits.
     let positive = x.to_f64().max(0.0);

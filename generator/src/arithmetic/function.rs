@@ -233,6 +233,32 @@ pub fn erfcinv(u: &[Interval], v: &[Interval], terms: usize) -> Series {
     inverse_of_ln_erfc(u[0].between(normal::erfcinv), v, terms)
 }
 
+/// The series of the normal quantile of exp(u), given that of v = ln(−u).
+///
+/// Near u = 0 the lower tail's equation has huge terms that cancel, so this takes the upper tail.
+/// Its logarithm has the slope v′/E(−u), where E(z) = (exp(z) − 1)/z = Σ zⁿ/(n + 1)!.
+pub fn quantile_from_ln(u: &[Interval], v: &[Interval], terms: usize) -> Series {
+    const NEAR_BITS: u32 = 13;
+    let is_near = u[0].hi < 0 && u[0].lo > -0.5_f64.powi(NEAR_BITS as i32);
+    if !is_near || u.len() == 1 || v.len() == 1 {
+        return NormalQuantileFromLn.of_series(u, terms);
+    }
+    let (precision, z) = (u[0].precision(), series::negate(u));
+    let mut ratio = vec![Interval::integer(precision, 1)];
+    for n in 1..=terms + (precision / NEAR_BITS) as usize {
+        ratio.push(ratio[n - 1].clone().over(n + 1));
+    }
+    // In any derivative, the terms left out add up to less than the last that is kept.
+    let last = ratio.pop().expect("it has terms");
+    ratio.push(last.clone().times(2).hull(&last));
+    let ratio = series::compose(series::translated(ratio, &z[0], terms), &z, terms);
+    let slope = series::divide(&series::derivative(v), &ratio, terms - 1);
+    let ln_tail = series::integral(Interval::zero(precision), slope, terms);
+    let factor = normal::root_two(precision);
+    let root = &NormalQuantileFromLn.image(&u[0]) / &factor;
+    series::scale(&inverse_of_ln_erfc(root, &ln_tail, terms), &factor)
+}
+
 /// The y that starts at `value`, and for which ln erfc(y) differs from `v` by a constant. The
 /// equation is y′ = −(√π/2)·erfcx(y)·v′, where nothing cancels however small erfc(y) is.
 fn inverse_of_ln_erfc(value: Interval, v: &[Interval], terms: usize) -> Series {

@@ -1,5 +1,7 @@
 //! Enclosures of ln |Γ| and its Taylor coefficients.
 
+use std::{cell::RefCell, collections::HashMap, rc::Rc};
+
 use rug::Float;
 
 use crate::arithmetic::interval::Interval;
@@ -38,12 +40,11 @@ pub fn lgamma_series(x: &Interval, value: Interval, terms: usize) -> Series {
     // B₂ⱼ/(2j)!/a^2j = −2ζ(2j)·(−1/(2πa)²)^j, for a = `shifted`.
     let ratio = -(&inverse / &Interval::pi(precision).times(2)).powi(2);
     let mut power = -integer(2);
-    let bernoulli: Series = (1..=precision / 4)
-        .map(|j| {
-            power = &power * &ratio;
-            &power * &Interval::new(precision, Float::zeta_u(2 * j), Float::zeta_u(2 * j))
-        })
-        .collect();
+    let factor = |zeta: &Interval| {
+        power = &power * &ratio;
+        &power * zeta
+    };
+    let bernoulli = Series::from_iter(even_zetas(precision | 63).iter().map(factor));
     for (k, sum) in sums.into_iter().enumerate().skip(2) {
         let mut tail = integer(1).over(k - 1) + &inverse.clone().over(2);
         let mut rising = integer(k);
@@ -60,4 +61,12 @@ pub fn lgamma_series(x: &Interval, value: Interval, terms: usize) -> Series {
         series.push(if k % 2 == 0 { size } else { -size });
     }
     series
+}
+
+/// ζ(2), ζ(4) and so on, as far as that formula may need them. They cost more than all the rest.
+fn even_zetas(precision: u32) -> Rc<Series> {
+    thread_local!(static KEPT: RefCell<HashMap<u32, Rc<Series>>> = RefCell::default());
+    let zeta = |j: u32| Interval::of_value(precision, Float::zeta_u(2 * j));
+    let make = || Rc::new((1..=precision / 4).map(zeta).collect());
+    KEPT.with_borrow_mut(|kept| kept.entry(precision).or_insert_with(make).clone())
 }

@@ -47,7 +47,7 @@ impl Interval {
     }
 
     pub fn pi(precision: u32) -> Self {
-        Self::new(precision, Constant::Pi, Constant::Pi)
+        Self::of_value(precision, Constant::Pi)
     }
 
     pub fn undefined(precision: u32) -> Self {
@@ -55,7 +55,7 @@ impl Interval {
     }
 
     /// Encloses the number whose rounding to `value` compared with it as `rounding`.
-    pub fn around(value: Float, rounding: Ordering) -> Self {
+    fn around(value: Float, rounding: Ordering) -> Self {
         let (mut lo, mut hi) = (value.clone(), value);
         match rounding {
             Ordering::Less => hi.next_up(),
@@ -63,6 +63,15 @@ impl Interval {
             Ordering::Equal => {}
         }
         Self { lo, hi }
+    }
+
+    /// Encloses the result of an MPFR operation, which it works out only once.
+    pub fn of_value<T>(precision: u32, value: T) -> Self
+    where
+        Float: AssignRound<T, Round = Round, Ordering = Ordering>,
+    {
+        let (value, rounding) = Float::with_val_round(precision, value, Round::Nearest);
+        Self::around(value, rounding)
     }
 
     /// Encloses `function(x)`, at the precision of `x`.
@@ -213,13 +222,8 @@ impl Interval {
             return Self::undefined(self.precision());
         }
         self.between(|base| {
-            exponent.between(|exponent| {
-                let base = base.as_abs();
-                let power = (&*base).pow(exponent);
-                let (value, rounding) =
-                    Float::with_val_round(self.precision(), power, Round::Nearest);
-                Self::around(value, rounding)
-            })
+            let base = &*base.as_abs();
+            exponent.between(|exponent| Self::of_value(self.precision(), base.pow(exponent)))
         })
     }
 

@@ -1,5 +1,6 @@
 //! True values from MPFR alone, for the tests of what the proofs trust.
 
+use proptest::test_runner::{Config, RngSeed};
 use rug::{Float, float::Constant};
 
 use crate::arithmetic::function::Function::{self, *};
@@ -8,6 +9,11 @@ use crate::arithmetic::interval::Interval;
 pub const PRECISION: u32 = 700;
 
 pub type Oracle = fn(Float) -> Float;
+
+/// So many cases of a property, the same on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
 
 pub fn real(x: f64) -> Float {
     Float::with_val(PRECISION, x)

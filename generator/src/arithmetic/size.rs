@@ -23,6 +23,11 @@ impl Size {
         sizes.into_iter().fold(Self::ZERO, Self::max)
     }
 
+    /// The terms of a polynomial, where its variable has this size.
+    pub fn terms(self, coefficients: &[Float]) -> impl Iterator<Item = Self> {
+        coefficients.iter().enumerate().map(move |(j, c)| Self::of(c) * self.pow(j))
+    }
+
     pub fn log2(self) -> f64 {
         self.0
     }

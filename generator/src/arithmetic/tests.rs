@@ -1,12 +1,14 @@
 //! Enclosures hold what MPFR finds. They have few bits, so that one wrong rounding shows.
 
-use fastrand::Rng;
+use std::cell::Cell;
+
+use proptest::{collection::vec, option, prelude::*, sample::select};
 use rug::float::Constant;
 use rug::{Float, ops::Pow};
 
 use crate::arithmetic::function::{self, Function, Function::*};
 use crate::arithmetic::interval::Interval;
-use crate::arithmetic::oracle::{self, FUNCTIONS, PRECISION, oracle, real};
+use crate::arithmetic::oracle::{self, FUNCTIONS, PRECISION, oracle, real, seeded};
 use crate::arithmetic::polynomial::Polynomial;
 use crate::arithmetic::real::horner;
 use crate::arithmetic::{normal, series};
@@ -14,23 +16,21 @@ use crate::arithmetic::{normal, series};
 const BITS: u32 = 20;
 
 /// An interval within ±`reach`, and a point of it that is often an end.
-fn random_pair(random: &mut Rng, reach: f64) -> (Interval, Float) {
-    let mut number = || match random.u8(..8) {
-        0 => Float::with_val(BITS, random.i8(-1..=1)),
-        _ => Float::with_val(BITS, reach * (2.0 * random.f64() - 1.0)),
-    };
-    let (a, b) = (number(), number());
-    let b = if random.u8(..4) == 0 { a.clone() } else { b };
-    let interval = Interval::point(BITS, &a).hull(&Interval::point(BITS, &b));
-    let share = random.choice([0.0, 1.0, 0.0, 1.0, 0.5, 0.1, 0.8]).unwrap();
-    (interval, (Float::with_val(PRECISION, &b) - &a) * share + a)
+fn pair(reach: f64) -> impl Strategy<Value = (Interval, Float)> {
+    let number = || prop_oneof![1 => select(vec![-1.0, 0.0, 1.0]), 7 => -reach..reach];
+    let share = select(vec![0.0, 1.0, 0.0, 1.0, 0.5, 0.1, 0.8]);
+    (number(), option::weighted(0.75, number()), share).prop_map(|(a, b, share)| {
+        let [a, b] = [a, b.unwrap_or(a)].map(|end| Float::with_val(BITS, end));
+        let interval = Interval::point(BITS, &a).hull(&Interval::point(BITS, &b));
+        (interval, (Float::with_val(PRECISION, &b) - &a) * share + a)
+    })
 }
 
-#[test]
-fn arithmetic_encloses_the_exact_result() {
-    let mut random = Rng::with_seed(6);
-    for _ in 0..10_000 {
-        let ((a, x), (b, y)) = (random_pair(&mut random, 4.0), random_pair(&mut random, 4.0));
+proptest! {
+    #![proptest_config(seeded(10_000))]
+
+    #[test]
+    fn arithmetic_encloses_the_exact_result((a, x) in pair(4.0), (b, y) in pair(4.0)) {
         assert!((a.clone() + &b).contains(&(x.clone() + &y)));
         assert!((a.clone() - &b).contains(&(x.clone() - &y)));
         assert!((&a * &b).contains(&(x.clone() * &y)));
@@ -67,11 +67,9 @@ fn is_defined(function: Function, x: &Interval) -> bool {
 
 #[test]
 fn functions_enclose_the_exact_result() {
-    let mut random = Rng::with_seed(7);
     for &function in FUNCTIONS {
-        let mut defined = 0;
-        for round in 0..400 {
-            let (a, x) = random_pair(&mut random, [1.0, 4.0, 9.0][round % 3]);
+        let defined = Cell::new(0);
+        proptest!(seeded(400), |((a, x) in select(vec![1.0, 4.0, 9.0]).prop_flat_map(pair))| {
             let image = function.of_series(std::slice::from_ref(&a), 1).remove(0);
             assert_eq!(image.is_undefined(), !is_defined(function, &a), "{function:?} on {a:?}");
             let [lo, hi] = function.domain();
@@ -80,25 +78,24 @@ fn functions_enclose_the_exact_result() {
                 let exact = oracle(function)(x);
                 assert!(image.contains(&exact), "{function:?} on {a:?} is {image:?}, not {exact}");
                 assert!(!a.is_point() || image.is_point() || image.is_accurate_to(12.0));
-                defined += 1;
+                defined.set(defined.get() + 1);
             }
-        }
-        assert!(defined > 30, "{function:?}");
+        });
+        assert!(defined.get() > 30, "{function:?}");
     }
 }
 
 #[test]
 fn erfcinv_encloses_the_exact_result() {
-    let mut random = Rng::with_seed(8);
-    for _ in 0..200 {
-        let small = Float::with_val(BITS, random.f64()) >> random.u32(..12);
+    proptest!(seeded(200), |(fraction in 1e-9..1.0, shift in 0..12_u32)| {
+        let small = Float::with_val::<f64>(BITS, fraction) >> shift;
         for u in [Float::with_val(BITS, 2 - &small), small].into_iter().filter(|u| *u < 2) {
             let root = normal::erfcinv(&u);
             // erfc falls, so this puts the root between the ends.
             let [above, below] = [root.lo, root.hi].map(|y| Float::with_val(200, y).erfc());
             assert!(above >= u && u >= below && above - below < 1e-4, "{u}");
         }
-    }
+    });
 }
 
 /// Newton's method ends after one step at the first precision, and after several at the last.
@@ -181,19 +178,18 @@ fn what_overflows_or_underflows_is_still_enclosed() {
 
 /// Enclosures of coefficients, and a choice of them. They are machine numbers, or wide, or have
 /// more bits than an f64.
-fn random_polynomial(random: &mut Rng) -> (Vec<Interval>, Vec<Float>) {
-    let (kind, scale) = (random.u8(..3), random.i32(-3000..3000));
-    let coefficient = |_| {
-        let (c, member) = match kind {
-            0 => random_pair(random, 1.0),
-            _ => {
-                let c = real(random.f64() - 0.5) / if kind == 1 { 1 } else { 3 };
-                (Interval::point(PRECISION, &c), c)
-            }
-        };
-        (Interval { lo: c.lo << scale, hi: c.hi << scale }, member << scale)
+fn polynomial() -> impl Strategy<Value = (Vec<Interval>, Vec<Float>)> {
+    let point = |divisor: u32| {
+        let exact = move |c| real(c) / divisor;
+        (-0.5..0.5).prop_map(move |c| (Interval::point(PRECISION, &exact(c)), exact(c)))
     };
-    (0..=usize::from(scale as u8 % 12)).map(coefficient).unzip()
+    let terms = prop_oneof![vec(pair(1.0), 1..=12), vec(point(1), 1..=12), vec(point(3), 1..=12)];
+    (terms, -3000..3000).prop_map(|(terms, scale): (_, i32)| {
+        let scaled = |(c, member): (Interval, Float)| {
+            (Interval { lo: c.lo << scale, hi: c.hi << scale }, member << scale)
+        };
+        terms.into_iter().map(scaled).unzip()
+    })
 }
 
 fn assert_within_error(polynomial: &Polynomial, t: f64, exact: Float) {
@@ -203,16 +199,14 @@ fn assert_within_error(polynomial: &Polynomial, t: f64, exact: Float) {
 
 #[test]
 fn a_polynomial_in_f64_is_within_its_error() {
-    let mut random = Rng::with_seed(9);
-    for _ in 0..3000 {
-        let [(a, p), (b, q)] = [(); 2].map(|()| random_polynomial(&mut random));
+    proptest!(seeded(3000), |((a, p) in polynomial(), (b, q) in polynomial(), inner in 0.0..1.0)| {
         let (a, b) = (Polynomial::enclosing(&a), Polynomial::enclosing(&b));
-        for t in [-1.0, 1.0, random.f64()] {
+        for t in [-1.0, 1.0, inner] {
             let [p, q] = [&p, &q].map(|c| horner(c.iter(), &real(t)));
             assert_within_error(&a, t, p.clone());
             assert_within_error(&a.times(&b), t, p * q);
         }
-    }
+    });
 }
 
 /// (0.9 + t)²⁴·(0.9 − t)²⁴ has terms far smaller than the products that are summed for them.
@@ -235,13 +229,12 @@ fn a_product_of_two_errors_is_an_error() {
 
 #[test]
 fn curvature_bounds_the_second_derivative() {
-    let mut random = Rng::with_seed(10);
-    for _ in 0..500 {
-        let polynomial = Polynomial::enclosing(&random_polynomial(&mut random).0);
+    proptest!(seeded(500), |((enclosures, _) in polynomial())| {
+        let polynomial = Polynomial::enclosing(&enclosures);
         let exact = Vec::from_iter(polynomial.coefficients.iter().copied().map(real));
         for t in [-1.0, 1.0] {
             let half = oracle::coefficients(|t| horner(exact.iter(), &t), &real(t), 3).remove(2);
             assert!(half.abs() * 2 <= polynomial.curvature() + 1e-30);
         }
-    }
+    });
 }

@@ -3,9 +3,8 @@
 use rayon::prelude::*;
 
 use crate::arithmetic::interval::Interval;
-use crate::error::Result;
-
 use crate::arithmetic::real;
+use crate::error::Result;
 use crate::expression::parser;
 use crate::fit::piece::Piece;
 use crate::model::problem::Weight;

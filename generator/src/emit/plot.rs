@@ -37,7 +37,7 @@ impl Table {
         // Both axes are drawn in units near 1, because plotters cannot place ticks at every scale.
         let exponent = if self.worst_error() > 0.0 { libm::ilogb(self.worst_error()) } else { 0 };
         let top = libm::scalbn(self.worst_error(), -exponent).max(1.0) * 1.1;
-        let (lo, hi) = (self.pieces[0].lo, self.pieces[self.pieces.len() - 1].hi);
+        let [lo, hi] = self.domain();
         let size = lo.abs().max(hi.abs());
         let (start, unit, x_label) = if (1e-3..1e6).contains(&size) && hi - lo > 1e-3 * size {
             (0.0, 1.0, "x".to_owned())

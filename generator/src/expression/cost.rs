@@ -11,8 +11,9 @@ impl Expression {
         let square = (terms * terms) as f64;
         let products = |operation: &Operation| match operation {
             Operation::Call(Erfcx | Gamma | Lgamma | J0 | J1, _)
-            | Operation::Call(LnErfc | NormalLnSf | NormalHazard | NormalQuantileFromLn, _)
-            | Operation::Erfcinv(..) => 4000.0 + square * (4.0 + terms as f64 / 6.0),
+            | Operation::Call(LnErfc | NormalLnSf | NormalHazard, _)
+            | Operation::Erfcinv(..)
+            | Operation::QuantileFromLn(..) => 4000.0 + square * (4.0 + terms as f64 / 6.0),
             Operation::Power(_, n) if self.literal(*n).is_some_and(|n| *n.as_abs() < 64) => {
                 100.0 + square / 4.0
             }

@@ -176,8 +176,8 @@ impl<'a> Expansion<'a> {
             Operation::Pi => self.constant(Interval::pi(precision)),
             Operation::Binary(ref value) => self.constant(Interval::point(precision, value)),
             Operation::Decimal(ref digits) => {
-                let parsed = || Float::parse(digits).expect("the parser has read it");
-                self.constant(Interval::new(precision, parsed(), parsed()))
+                let parsed = Float::parse(digits).expect("the parser has read it");
+                self.constant(Interval::of_value(precision, parsed))
             }
             Operation::Polynomial(ref coefficients) => {
                 assert!(self.root.is_none(), "no root is taken beside a polynomial");
@@ -212,6 +212,10 @@ impl<'a> Expansion<'a> {
             Operation::Erfcinv(a, logarithm) => {
                 self.tighten(a);
                 self.jets[a].zip(&self.jets[logarithm], function::erfcinv)
+            }
+            Operation::QuantileFromLn(a, logarithm) => {
+                self.tighten(a);
+                self.jets[a].zip(&self.jets[logarithm], function::quantile_from_ln)
             }
         }
     }

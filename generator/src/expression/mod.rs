@@ -41,6 +41,8 @@ pub enum Operation {
     Call(Function, usize),
     /// erfcinv of the first operand, whose logarithm is the second.
     Erfcinv(usize, usize),
+    /// The normal quantile of exp of the first operand. The second is the logarithm of its negative.
+    QuantileFromLn(usize, usize),
 }
 
 impl Operation {
@@ -50,7 +52,7 @@ impl Operation {
             X | Pi | Binary(_) | Decimal(_) | Polynomial(_) => vec![],
             Negate(a) | Abs(a) | Call(_, a) => vec![a],
             Add(a, b) | Subtract(a, b) | Multiply(a, b) | Divide(a, b) => vec![a, b],
-            Power(a, b) | Max(a, b) | Erfcinv(a, b) => vec![a, b],
+            Power(a, b) | Max(a, b) | Erfcinv(a, b) | QuantileFromLn(a, b) => vec![a, b],
             If(test, a, b) => vec![test, a, b],
         }
     }

@@ -14,6 +14,7 @@ pub enum Meaning {
     Max,
     If,
     Erfcinv,
+    QuantileFromLn,
 }
 
 const FUNCTIONS: &[(&str, Meaning)] = {
@@ -66,7 +67,7 @@ const FUNCTIONS: &[(&str, Meaning)] = {
         ("normal_ln_sf", Smooth(NormalLnSf)),
         ("normal_hazard", Smooth(NormalHazard)),
         ("normal_quantile", Formula("-sqrt(2)*erfc_inv(2*a)")),
-        ("normal_quantile_from_ln", Smooth(NormalQuantileFromLn)),
+        ("normal_quantile_from_ln", QuantileFromLn),
         ("gelu", Formula("a*normal_cdf(a)")),
         ("gelu_derivative", Formula("normal_cdf(a) + a*normal_pdf(a)")),
     ]

@@ -284,6 +284,14 @@ impl<'a> Parser<'a> {
                 let argument = self.sum_before(")")?;
                 Operation::Erfcinv(argument, self.logarithm(argument))
             }
+            Meaning::QuantileFromLn => {
+                let argument = self.sum_before(")")?;
+                let size = match self.output.operations[argument] {
+                    Operation::Negate(size) => size,
+                    _ => self.output.push(Operation::Negate(argument)),
+                };
+                Operation::QuantileFromLn(argument, self.logarithm(size))
+            }
             Meaning::Formula(text) => return self.formula(text, &[")"]),
             Meaning::Formula2(text) => return self.formula(text, &[",", ")"]),
         };
@@ -320,17 +328,23 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// The logarithm of an operand, taken without a round trip if that is an exponential.
+    /// The logarithm of an operand, taken without a round trip through any exponential in it.
     fn logarithm(&mut self, operand: usize) -> usize {
-        let is_positive = |base| self.output.literal(base).is_some_and(|base| *base > 0);
-        match self.output.operations[operand] {
-            Operation::Call(Exp, exponent) => exponent,
+        let is_positive = |at| self.output.literal(at).is_some_and(|number| *number > 0);
+        let operation = match self.output.operations[operand] {
+            Operation::Call(Exp, exponent) => return exponent,
             Operation::Power(base, exponent) if is_positive(base) => {
-                let rate = self.logarithm(base);
-                self.output.push(Operation::Multiply(exponent, rate))
+                Operation::Multiply(exponent, self.logarithm(base))
             }
-            _ => self.output.push(Operation::Call(Log, operand)),
-        }
+            Operation::Multiply(a, b) if is_positive(a) || is_positive(b) => {
+                Operation::Add(self.logarithm(a), self.logarithm(b))
+            }
+            Operation::Divide(a, b) if is_positive(a) || is_positive(b) => {
+                Operation::Subtract(self.logarithm(a), self.logarithm(b))
+            }
+            _ => Operation::Call(Log, operand),
+        };
+        self.output.push(operation)
     }
 }
 

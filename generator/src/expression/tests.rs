@@ -2,7 +2,7 @@
 
 use rug::{Float, ops::Pow};
 
-use crate::arithmetic::function::Function::Erfcx;
+use crate::arithmetic::function::Function::{Erfcx, NormalQuantileFromLn};
 use crate::arithmetic::interval::Interval;
 use crate::arithmetic::oracle::{self, Oracle, oracle, real};
 use crate::expression::parser;
@@ -10,13 +10,18 @@ use crate::expression::parser;
 /// The remainders rest on this. Each 0/0 is at the origin.
 #[test]
 fn coefficients_over_a_span_enclose_those_at_its_points() {
-    let cases: [(&str, Oracle); 10] = [
+    let cases: [(&str, Oracle); 13] = [
         ("sin(x-0.25)/(x-0.25)", |x| (x.clone() - 0.25_f64).sin() / (x - 0.25)),
         ("(1-cos(4*x-1))/log(4*x)^2", |x| {
             (1 - (x.clone() * 4_u32 - 1_u32).cos()) / (x * 4_u32).ln().square()
         }),
         ("erfcinv(x^2)", |x| oracle::erfcinv(x.square())),
         ("erfcinv(2^-x)", |x| oracle::erfcinv((-x).exp2())),
+        ("normal_quantile_from_ln(-2^(-x-13))", |x| {
+            oracle(NormalQuantileFromLn)(-(-x - 13_u32).exp2())
+        }),
+        ("normal_quantile_from_ln(-x^9)", |x| oracle(NormalQuantileFromLn)(-x.pow(9_u32))),
+        ("erfcinv(3*exp(-x)/4)", |x| oracle::erfcinv((-x).exp() * 0.75)),
         ("gamma(x^2+1)", |x| (x.square() + 1_u32).gamma()),
         ("erfcx(2/x)", |x| oracle(Erfcx)(2 / x)),
         ("x^x/tanh(x)", |x| x.clone().pow(&x) / x.tanh()),

@@ -83,12 +83,10 @@ fn spare_cancellation(
     float_type: FloatType,
 ) -> f64 {
     let largest_term = |coefficients: &[Float], center: f64| {
-        let sizes = Vec::from_iter(coefficients.iter().map(Size::of));
-        let terms = ideal.reference.iter().flat_map(|sample| {
+        Size::greatest(ideal.reference.iter().map(|sample| {
             let (weight, z) = sample.weight_and_distance(center);
-            sizes.iter().enumerate().map(move |(j, size)| weight * *size * z.pow(j))
-        });
-        Size::greatest(terms)
+            weight * Size::greatest(z.terms(coefficients))
+        }))
     };
     let middle = extent.middle(float_type);
     let before = largest_term(&ideal.quotient[0], center);
@@ -109,9 +107,7 @@ fn for_quotient(center: f64, ideal: &mut Minimax, extent: &Extent, float_type: F
     let cancellation = |[above, below]: &Quotient, center: f64| {
         Size::greatest(ideal.reference.iter().map(|sample| {
             let (weight, z) = sample.weight_and_distance(center);
-            let largest = |side: &[Float]| {
-                Size::greatest(side.iter().enumerate().map(|(j, c)| Size::of(c) * z.pow(j)))
-            };
+            let largest = |side| Size::greatest(z.terms(side));
             let divisor = Size::of(&real::horner(below.iter(), &(sample.x.clone() - center)));
             weight * largest(above).max(largest(below) * Size::of(&sample.value)) / divisor
         }))

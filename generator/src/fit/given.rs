@@ -15,7 +15,7 @@ use crate::fit::shape::Shape;
 use crate::model::basis::{Basis, Quotient};
 use crate::model::problem::{Obstacle, Problem};
 use crate::model::residual::Residual;
-use crate::model::{MAX_WEIGHT_RANGE, Model, TOLERANCE_BITS};
+use crate::model::{MAX_WEIGHT_RANGE, Model, POLE_PRECISION, TOLERANCE_BITS};
 use crate::options::Center;
 
 /// A stated figure stands if it is within this factor of the one found afresh.
@@ -23,8 +23,6 @@ const AGREEMENT: f64 = 1.001;
 /// How far a bound is refined when the usual one is just above the stated one.
 const CLOSER_BITS: f64 = 16.0;
 const CLOSER_TIGHTNESS: f64 = 1.0 + 1e-11;
-/// Enough for the cancellation in any denominator that code could evaluate.
-pub const POLE_PRECISION: u32 = 383;
 
 /// A piece of which only the machine numbers are believed.
 pub struct Given<'a> {
@@ -160,9 +158,7 @@ impl Given<'_> {
         // Terms that cancel lose at most the bits by which the greatest outweighs the least value.
         let reach =
             Size::of(&(real::exact(lo) - center).abs().max(&(real::exact(hi) - center).abs()));
-        let [terms, below] = values.each_ref().map(|side| {
-            Size::greatest(side.iter().enumerate().map(|(j, c)| Size::of(c) * reach.pow(j)))
-        });
+        let [terms, below] = values.each_ref().map(|side| Size::greatest(reach.terms(side)));
         let mut guess = size >> 6.0;
         loop {
             let tolerance = guess >> margin;

@@ -134,8 +134,7 @@ fn in_lowest_terms(problem: Problem, model: &Model, basis: &Basis, mut ideal: Mi
     let reach =
         Size::greatest(ideal.reference.iter().map(|at| at.weight_and_distance(basis.center).1));
     for side in &mut ideal.quotient {
-        let terms =
-            Vec::from_iter(side.iter().enumerate().map(|(j, c)| Size::of(c) * reach.pow(j)));
+        let terms = Vec::from_iter(reach.terms(side));
         let noise = Size::greatest(terms.iter().copied()) >> (DEEP - TOLERANCE_BITS);
         side.iter_mut().zip(terms).filter(|(_, term)| *term < noise).for_each(|(c, _)| c.assign(0));
     }

@@ -7,7 +7,7 @@ use serde_with::{serde_as, serde_conv, skip_serializing_none};
 use crate::expression::parser;
 use crate::fit::extent::Extent;
 use crate::fit::form::Stored;
-use crate::model::basis;
+use crate::model::basis::Basis;
 
 serde_conv!(pub(crate) Hex, f64, |x: &f64| hexfloat2::format(*x), |text: String| {
     parser::machine_number(&text)
@@ -140,7 +140,8 @@ impl Piece {
 
     /// The function of x that the stored numbers stand for, worked out at this precision.
     pub(crate) fn function(&self, precision: u32) -> impl Fn(f64) -> Float {
-        let quotient = self.stored().quotient();
-        move |x| basis::value(&quotient, &(Float::with_val(precision, x) - self.center))
+        let (basis, quotient) =
+            (Basis { center: self.center, ..Basis::default() }, self.stored().quotient());
+        move |x| basis.value(&quotient, &Float::with_val(precision, x))
     }
 }

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 
 use rug::Float;
 
-use crate::arithmetic::real::{self, chebyshev_points};
+use crate::arithmetic::real;
 use crate::arithmetic::size::Size;
 use crate::expression::value::MAX_PRECISION;
 use crate::fit::remez::{self, Failure, Minimax};
@@ -164,10 +164,8 @@ impl<'a> Search<'a> {
             problem.lo = 0.0;
             model.cells.retain(|cell| cell.span.hi > 0);
         }
-        let x = |fraction| {
-            (Float::with_val(precision, problem.hi) - problem.lo) * fraction + problem.lo
-        };
-        let evenly = chebyshev_points([0.0, 1.0], 2 * basis.total_degree() + 5).map(x);
+        let evenly =
+            problem.places([0.0, 1.0], 2 * basis.total_degree() + 5, precision).into_iter();
         // The cells crowd where the function is singular, and so do the peaks of a best error.
         let cuts = model.cells.iter().skip(1).step_by(1 + model.cells.len() / 40);
         let places = evenly.chain(cuts.map(|cell| Float::with_val(precision, &cell.span.lo)));
@@ -182,7 +180,6 @@ impl<'a> Search<'a> {
             model,
             basis,
             precision,
-
             guide,
             reference: Vec::new(),
             grid,
@@ -193,11 +190,8 @@ impl<'a> Search<'a> {
         };
         if let Some(earlier) = earlier {
             // The errors at its reference still have the same signs.
-            let signed = |at: &Sample| {
-                let z = at.x.clone() - basis.center;
-                let above = real::horner(earlier.quotient[0][basis.deflation..].iter(), &z);
-                (at.clone(), above / real::horner(earlier.quotient[1].iter(), &z) < at.value)
-            };
+            let signed =
+                |at: &Sample| (at.clone(), basis.value(&earlier.quotient, &at.x) < at.value);
             // It is used only if it is whole, which it is not if a point was held with both signs.
             search.peaks.sort_by(|a, b| a.x.total_cmp(&b.x));
             search.peaks.dedup_by(|a, b| a.x == b.x);

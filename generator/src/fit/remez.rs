@@ -8,7 +8,7 @@
 
 use rug::Float;
 
-use crate::arithmetic::real::{self, chebyshev_points};
+use crate::arithmetic::real;
 use crate::arithmetic::size::Size;
 use crate::fit::simplex::{Row, Simplex};
 use crate::model::Model;
@@ -177,9 +177,8 @@ pub fn first_reference(
         // Keep off the ends and the middle, where the weight or every monomial may be zero.
         ends = [0.13 / gaps as f64, 1.0 - 0.07 / gaps as f64];
     }
-    let x = |fraction| (Float::with_val(precision, hi) - lo) * fraction + lo;
-    let mut points =
-        Vec::from_iter(chebyshev_points(ends, gaps).map(x).zip([false, true].into_iter().cycle()));
+    let places = Problem { lo, hi, ..problem }.places(ends, gaps, precision);
+    let mut points = Vec::from_iter(places.into_iter().zip([false, true].into_iter().cycle()));
     for x in given {
         let distance = |k: &usize| (points[*k].0.to_f64() - x).abs();
         let nearest = (0..points.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));

@@ -73,13 +73,8 @@ impl Rounding<'_> {
     }
 
     /// The weighted error at a sample.
-    fn miss(&self, [above, below]: &Quotient, sample: &Sample) -> Float {
-        let z = sample.x.clone() - self.basis.center;
-        let mut value = real::horner(above[self.basis.deflation..].iter(), &z);
-        if !below.is_empty() {
-            value /= real::horner(below.iter(), &z);
-        }
-        (value - &sample.value) * &sample.weight
+    fn miss(&self, values: &Quotient, sample: &Sample) -> Float {
+        (self.basis.value(values, &sample.x) - &sample.value) * &sample.weight
     }
 
     /// The exact points, weighted so that a miss by a quarter of a ULP counts as the minimax error.
@@ -160,11 +155,8 @@ impl<'a> LatticeSearch<'a> {
     fn new(rounding: &'a Rounding<'a>, nearest_error: &Float, stressed: Vec<Sample>) -> Self {
         let Rounding { problem, model, basis, ideal, .. } = *rounding;
         let precision = ideal.precision();
-        let x = |fraction| {
-            (Float::with_val(precision, problem.hi) - problem.lo) * fraction + problem.lo
-        };
         let gaps = 5 * (basis.total_degree() + basis.deflation) + 8;
-        let mut places: Vec<_> = real::chebyshev_points([0.0, 1.0], gaps).map(x).collect();
+        let mut places = problem.places([0.0, 1.0], gaps, precision);
         // The rounding of the constant term shows in full at the centre.
         places.push(Float::with_val(precision, basis.center.clamp(problem.lo, problem.hi)));
         let is_rational = !basis.denominator.is_empty();

@@ -7,7 +7,7 @@
 pub mod attempt;
 mod cost;
 mod density;
-pub mod design;
+mod design;
 pub mod evaluation;
 mod layout;
 mod request;

@@ -112,7 +112,7 @@ impl Subject {
                 rest.drain(..order);
             } else if let Some(zero) = zero {
                 let w = [
-                    Interval::new(precision, &point - zero.x, &point - zero.x),
+                    Interval::of_value(precision, &point - zero.x),
                     Interval::integer(precision, 1),
                 ];
                 for term in &zero.terms {

@@ -201,17 +201,21 @@ fn width_exponent(half_width: f64) -> i32 {
 
 /// The fraction bits that make rows narrow enough. They are widest where a binade starts.
 fn bits_for(density: &[(f64, f64)], anchor: f64) -> u32 {
-    let needed =
-        |distance: f64, half_width: f64| libm::ilogb(distance) - width_exponent(half_width);
-    let bits = density.windows(2).map(|pair| {
-        let [(a, first), (b, last)] =
-            [pair[0], pair[1]].map(|(x, half_width)| ((x - anchor).abs(), half_width));
-        let start = libm::scalbn(1.0, libm::ilogb(a.max(b))).max(a.min(b));
-        let share = if a == b { 0.0 } else { (start - a) / (b - a) };
-        let at_start = (first * (1.0 - share) + last * share).max(first.min(last));
-        needed(a, first).max(needed(b, last)).max(needed(start, at_start))
-    });
-    bits.fold(0, i32::max) as u32
+    let (mut bits, mut before) = (0, None::<(f64, f64, i32)>);
+    for &(x, last) in density {
+        let b = (x - anchor).abs();
+        let binade = libm::ilogb(b);
+        bits = bits.max(binade - width_exponent(last));
+        if let Some((a, first, earlier)) = before.replace((b, last, binade))
+            && earlier != binade
+        {
+            let binade = binade.max(earlier);
+            let share = (libm::scalbn(1.0, binade) - a) / (b - a);
+            let at_start = (first * (1.0 - share) + last * share).max(first.min(last));
+            bits = bits.max(binade - width_exponent(at_start));
+        }
+    }
+    bits as u32
 }
 
 impl fmt::Display for Zone {

@@ -9,12 +9,6 @@ use crate::model::cell::Sample;
 /// is empty.
 pub type Quotient = [Vec<Float>; 2];
 
-/// At the precision of `z`.
-pub fn value([above, below]: &Quotient, z: &Float) -> Float {
-    let numerator = real::horner(above.iter(), z);
-    if below.is_empty() { numerator } else { numerator / real::horner(below.iter(), z) }
-}
-
 /// The polynomials Σ cⱼ·(x − `center`)ʲ over the j in `monomials`, which ascend.
 #[derive(Clone, Default)]
 pub struct Basis {
@@ -73,6 +67,13 @@ impl Basis {
     pub fn is_full(&self) -> bool {
         self.monomials.len() + self.deflation == self.degree() + 1
             && self.denominator.last().is_none_or(|top| top + 1 == self.denominator.len())
+    }
+
+    /// The value of these coefficients after deflation, at the precision of `x`.
+    pub fn value(&self, [above, below]: &Quotient, x: &Float) -> Float {
+        let z = x.clone() - self.center;
+        let numerator = real::horner(above[self.deflation..].iter(), &z);
+        if below.is_empty() { numerator } else { numerator / real::horner(below.iter(), &z) }
     }
 
     /// Each monomial at the sample, times its weight.

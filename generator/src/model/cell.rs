@@ -107,7 +107,7 @@ impl Cell {
 
     /// Σ `coefficients[j]`·(x − `center`)ʲ as a polynomial in t.
     pub fn local(&self, coefficients: &[Float], center: f64, precision: u32) -> Series {
-        let offset = Interval::new(precision, &self.origin - center, &self.origin - center);
+        let offset = Interval::of_value(precision, &self.origin - center);
         let mut local =
             series::translated(series::of_numbers(coefficients, precision), &offset, series::ALL);
         series::dilate(&mut local, &Interval::point(precision, &self.radius));

@@ -132,6 +132,7 @@ fn leaves_domain(operation: &Operation, operands: &[Interval], result: &Interval
     let (a, [lo, hi]) = match *operation {
         Operation::Call(function, a) => (a, function.domain()),
         Operation::Erfcinv(a, _) => (a, [0.0, 2.0]),
+        Operation::QuantileFromLn(a, _) => (a, Function::NormalQuantileFromLn.domain()),
         Operation::Power(a, _) if result.is_undefined() => (a, [0.0, f64::INFINITY]),
         _ => return false,
     };
@@ -152,9 +153,10 @@ pub fn roots(expression: &Expression, span: &Interval) -> Vec<Interval> {
                 part.operations[position] = Operation::Call(Function::Cos, a);
                 Interval::is_undefined
             }
-            Operation::Add(..) | Operation::Subtract(..) | Operation::Call(..) => {
-                |y| y.is_finite() && y.may_be_zero()
-            }
+            Operation::Add(..)
+            | Operation::Subtract(..)
+            | Operation::Call(..)
+            | Operation::QuantileFromLn(..) => |y| y.is_finite() && y.may_be_zero(),
             _ => continue,
         };
         if is_root(value)

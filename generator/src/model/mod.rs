@@ -31,6 +31,8 @@ use crate::model::problem::{Obstacle, Problem, Weight};
 pub const TOLERANCE_BITS: f64 = 26.0;
 /// A weight that spans more bits than this is given no more precision for it.
 pub const MAX_WEIGHT_RANGE: f64 = 4096.0;
+/// Enough for the cancellation in any denominator that code could evaluate.
+pub const POLE_PRECISION: u32 = 383;
 
 #[derive(Clone)]
 pub struct Model {

@@ -44,6 +44,14 @@ impl Problem<'_> {
         Interval { lo: real::exact(self.lo), hi: real::exact(self.hi) }
     }
 
+    /// [`real::chebyshev_points`] between these fractions of the way from `lo` to `hi`.
+    pub fn places(&self, ends: [f64; 2], gaps: usize, precision: u32) -> Vec<Float> {
+        let width = Float::with_val(precision, self.hi) - self.lo;
+        real::chebyshev_points(ends, gaps)
+            .map(|fraction| width.clone() * fraction + self.lo)
+            .collect()
+    }
+
     pub fn is_relative(&self) -> bool {
         matches!(self.weight, Weight::Reciprocal)
     }

@@ -33,11 +33,7 @@ impl<'a> Site<'a> {
         if self.origin != source.origin || self.radius != source.radius {
             let precision = polynomial[0].precision();
             let unit = Interval::point(precision, &source.radius);
-            let offset = Interval::new(
-                precision,
-                &self.origin - &source.origin,
-                &self.origin - &source.origin,
-            );
+            let offset = Interval::of_value(precision, &self.origin - &source.origin);
             polynomial = series::translated(polynomial, &(&offset / &unit), series::ALL);
             series::dilate(&mut polynomial, &(&Interval::point(precision, &self.radius) / &unit));
         }

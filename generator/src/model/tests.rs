@@ -1,10 +1,11 @@
 //! The proofs hold on models so coarse that every remainder and error term counts.
 
 use fastrand::Rng;
+use proptest::prelude::{prop_assert, proptest};
 use rug::Float;
 
 use crate::arithmetic::interval::Interval;
-use crate::arithmetic::oracle::{Oracle, PRECISION, real};
+use crate::arithmetic::oracle::{Oracle, PRECISION, real, seeded};
 use crate::arithmetic::real::horner;
 use crate::arithmetic::size::Size;
 use crate::expression::parser;
@@ -66,16 +67,17 @@ fn a_few_taylor_terms_and_their_remainder_enclose_the_function() {
     }
 }
 
-#[test]
-fn a_cell_covers_its_span_though_the_distances_round() {
-    let mut random = Rng::with_seed(11);
-    for _ in 0..500 {
-        let span = Interval::new(53, -random.f64() / 3.0, random.f64() / 3.0);
-        let site = Site::new(&span, Float::with_val(53, random.f64() * 1e-9));
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn a_cell_covers_its_span_though_the_distances_round(lo in -1.0 / 3.0..0_f64, hi in 0_f64..1.0 / 3.0, origin in 0_f64..1e-9) {
+        let span = Interval::new(53, lo, hi);
+        let site = Site::new(&span, Float::with_val(53, origin));
         let cell = Cell::new(&site, vec![Interval::integer(53, 1)], None, false).unwrap();
         let t = |x| t_of(&Float::with_val(PRECISION, x), &cell.origin, &cell.radius);
-        assert!(-1.0 <= cell.ends[0] && cell.ends[0] <= t(&span.lo));
-        assert!(t(&span.hi) <= cell.ends[1] && cell.ends[1] <= 1.0);
+        prop_assert!(-1.0 <= cell.ends[0] && cell.ends[0] <= t(&span.lo));
+        prop_assert!(t(&span.hi) <= cell.ends[1] && cell.ends[1] <= 1.0);
     }
 }
 

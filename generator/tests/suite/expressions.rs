@@ -2,6 +2,8 @@
 
 use erfc_generator::{ConstantSpec, Error, Spec};
 use fastrand::Rng;
+use proptest::prelude::{Strategy, prop_assert_eq, prop_oneof, proptest};
+use proptest::{sample::select, strategy::Union};
 use rug::{Float, ops::Pow};
 
 use crate::support::*;
@@ -39,49 +41,47 @@ fn precedence_and_literals_are_the_usual_ones() {
 }
 
 /// Text with only the parentheses that it needs, how tightly that binds, and its value.
-fn random_tree(random: &mut Rng, depth: u32) -> (String, u8, Float) {
-    if depth == 0 {
-        let text = format!("{}.{}", random.u8(0..4), random.u8(1..));
-        let exact = decimal(&text);
-        return (text, 4, exact);
-    }
-    let choice = random.u8(0..9);
-    let mut operand = |binding: u8| {
-        let depth = random.u32(..depth);
-        let (text, own, exact) = random_tree(random, depth);
-        (if own < binding { format!("({text})") } else { text }, exact)
-    };
+type Tree = (String, u8, Float);
+
+fn tree() -> impl Strategy<Value = Tree> {
     type Binary = fn(Float, Float) -> Float;
-    let (symbol, [own, left, right], operation): (_, _, Binary) = match choice {
-        0 => ("+", [0, 0, 1], |a, b| a + b),
-        1 => ("-", [0, 0, 1], |a, b| a - b),
-        2 => ("*", [1, 1, 2], |a, b| a * b),
-        3 => ("/", [1, 1, 2], |a, b| a / b),
-        4 => ("^", [3, 4, 2], |a, b| a.pow(b)),
-        5 => {
-            let (text, exact) = operand(2);
-            return (format!("-{text}"), 2, -exact);
-        }
-        _ => {
-            let functions: [(_, Oracle); 3] =
-                [("sin", Float::sin), ("log", Float::ln), ("erfc", Float::erfc)];
-            let ((name, function), (text, exact)) =
-                (functions[usize::from(choice - 6)], operand(0));
-            return (format!("{name}({text})"), 4, function(exact));
-        }
-    };
-    let ((first, a), (second, b)) = (operand(left), operand(right));
-    (format!("{first}{symbol}{second}"), own, operation(a, b))
+    /// How tightly each binds, and how tightly its operands have to.
+    const OPERATORS: &[(&str, [u8; 3], Binary)] = &[
+        ("+", [0, 0, 1], |a, b| a + b),
+        ("-", [0, 0, 1], |a, b| a - b),
+        ("*", [1, 1, 2], |a, b| a * b),
+        ("/", [1, 1, 2], |a, b| a / b),
+        ("^", [3, 4, 2], |a, b| a.pow(b)),
+    ];
+    const FUNCTIONS: &[(&str, Oracle)] =
+        &[("sin", Float::sin), ("log", Float::ln), ("erfc", Float::erfc)];
+    fn operand((text, own, _): &Tree, binding: u8) -> String {
+        if *own < binding { format!("({text})") } else { text.clone() }
+    }
+    let number = (0..4_u8, 1_u8..).prop_map(|(whole, part)| format!("{whole}.{part}"));
+    let number = number.prop_map(|text| (text.clone(), 4, decimal(&text)));
+    // Each level is an operation on lower ones.
+    let levels = (0..4).fold(vec![number.boxed()], |mut levels, _| {
+        let inner = || Union::new(levels.clone());
+        let binary = (select(OPERATORS), inner(), inner()).prop_map(
+            |((symbol, [own, left, right], operation), a, b)| {
+                (operand(&a, left) + symbol + &operand(&b, right), own, operation(a.2, b.2))
+            },
+        );
+        let negation = inner().prop_map(|a| (format!("-{}", operand(&a, 2)), 2, -a.2));
+        let call = (select(FUNCTIONS), inner())
+            .prop_map(|((name, function), a)| (format!("{name}({})", a.0), 4, function(a.2)));
+        levels.push(prop_oneof![5 => binary, 1 => negation, 3 => call].boxed());
+        levels
+    });
+    levels[4].clone()
 }
 
 #[test]
 fn random_expressions_round_as_mpfr_does() {
-    let mut random = Rng::with_seed(2);
-    for _ in 0..2000 {
-        let (text, _, exact) = random_tree(&mut random, 4);
-        let expected = Some(exact.to_f64()).filter(|x| x.is_finite());
-        assert_eq!(value(&text).ok(), expected, "{text}");
-    }
+    proptest!(seeded(2000), |((text, _, exact) in tree())| {
+        prop_assert_eq!(value(&text).ok(), Some(exact.to_f64()).filter(|x| x.is_finite()));
+    });
 }
 
 #[test]

@@ -3,7 +3,9 @@
 use erfc_generator::{
     Center, ConstantSpec, ConstantTerm, FloatType, Format, Measure, Outside, Partition, Spec, Table,
 };
-use fastrand::Rng;
+use proptest::array::{uniform2, uniform5};
+use proptest::sample::{Index, select};
+use proptest::{collection::vec, option, prelude::*};
 use rug::Float;
 
 use crate::support::*;
@@ -69,6 +71,18 @@ fn files_as_people_save_them_mean_the_same() {
 }
 
 #[test]
+fn a_domain_may_be_written_as_for_its_flag() {
+    let domain =
+        |value| Spec::from_toml(&format!("format = 1\ndomain = {value}")).map(|spec| spec.domain);
+    for value in ["[0, 'max(1, 2)']", "'0,max(1, 2)'", "'[0; max(1, 2)]'"] {
+        assert_eq!(domain(value), Ok(Some(["0".into(), "max(1, 2)".into()])));
+    }
+    for value in ["[0, 1, 2]", "1", "'1'", "{ a = 1 }"] {
+        assert!(domain(value).unwrap_err().to_string().contains("give two ends"), "{value}");
+    }
+}
+
+#[test]
 fn a_newer_or_missing_format_is_named() {
     let newer = SPEC.replace("format = 1", "format = 2\nnovelty = 1");
     assert!(Spec::from_toml(&newer).unwrap_err().to_string().contains("newer erfc-gen"));
@@ -111,89 +125,58 @@ fn a_number_that_would_be_rounded_is_refused() {
     }
 }
 
-fn text(random: &mut Rng) -> String {
-    (0..random.usize(..6))
-        .map(|_| random.choice("x1\"'\\\n\0é# =".chars().collect::<Vec<_>>()).unwrap())
-        .collect()
+fn text() -> impl Strategy<Value = String> {
+    vec(select(Vec::from_iter("x1\"'\\\n\0é# =".chars())), 0..6).prop_map(String::from_iter)
+}
+
+/// Subnormal numbers and zero are common.
+fn size() -> impl Strategy<Value = f64> {
+    use proptest::num::f64::{NORMAL, POSITIVE, SUBNORMAL, ZERO};
+    POSITIVE | NORMAL | SUBNORMAL | ZERO
 }
 
 #[test]
 fn random_specs_survive_toml() {
-    let random = &mut Rng::with_seed(4);
-    for _ in 0..500 {
-        let n = random.u32(1..=52);
-        let partitions = [
-            Partition::Single,
-            Partition::Log(n),
-            Partition::Uniform(n),
-            Partition::Binade(n),
-            Partition::Grid(n),
-            Partition::Adaptive,
-        ];
-        let constant = ConstantSpec {
-            name: text(random),
-            value: text(random),
-            count: Some(n as usize),
-            bits: None,
-        };
+    let texts = (uniform5(option::of(text())), option::of(uniform2(text())), uniform2(text()));
+    let powers = (uniform2(option::of(0..200_usize)), uniform2(option::of(vec(0..9_usize, 0..3))));
+    let limits = (option::of(0.0..9.0), option::of(0..1_usize << 30));
+    let choices = (1..=52_u16, any::<[Index; 10]>());
+    proptest!(seeded(500), |(texts in texts, powers in powers, limits in limits, (n, picks) in choices)| {
+        let ([name, expression, target_error, weight, max_error], domain, [key, value]) = texts;
+        let ([degree, denominator_degree], [monomials, denominator_monomials]) = powers;
+        let constant = ConstantSpec { name: key, value, count: Some(n.into()), bits: None };
+        let partitions = [Partition::Log, Partition::Uniform, Partition::Binade, Partition::Grid, |_| Partition::Single, |_| Partition::Adaptive];
+        let centers = [Center::Auto, Center::Zero, Center::Left, Center::Middle, Center::At(-0.1 * f64::from(n))];
         let spec = Spec {
+            name, expression, domain, target_error, weight, max_error,
+            degree, denominator_degree, monomials, denominator_monomials,
             format: Some(1),
-            name: random.bool().then(|| text(random)),
-            expression: random.bool().then(|| text(random)),
-            domain: random.bool().then(|| [text(random), text(random)]),
-            float_type: random.choice([FloatType::F32, FloatType::F64]).unwrap(),
-            degree: random.bool().then(|| random.usize(..200)),
-            monomials: random.bool().then(|| vec![random.usize(..9); random.usize(..3)]),
-            denominator_degree: random.bool().then(|| random.usize(..200)),
-            denominator_monomials: random
-                .bool()
-                .then(|| vec![random.usize(..9); random.usize(..3)]),
-            fix: (0..random.usize(..3)).map(|j| (7 * j, format!("-max({n}, 1/3)"))).collect(),
-            exact_at: vec![format!("pow(2, -{n})"); random.usize(..3)],
-            formats: [Format::Dd, Format::Q(n as u16), Format::Bits(n as u16)][random.usize(..4)..]
-                .to_vec(),
-            target_error: random.bool().then(|| text(random)),
-            error: random.choice([None, Some(Measure::Relative), Some(Measure::Absolute)]).unwrap(),
-            weight: random.bool().then(|| text(random)),
-            partition: random.choice(partitions).unwrap(),
-            center: random
-                .choice([
-                    Center::Auto,
-                    Center::Zero,
-                    Center::Left,
-                    Center::Middle,
-                    Center::At(-0.1 * f64::from(n)),
-                ])
-                .unwrap(),
-            constant_term: random.choice([ConstantTerm::Plain, ConstantTerm::Packed]).unwrap(),
-            max_error: random.bool().then(|| text(random)),
-            max_ulp: random.bool().then(|| random.f64() * 9.0),
-            max_bytes: random.bool().then(|| random.usize(..1 << 30)),
-            outside: random.choice([None, Some(Outside::Nan), Some(Outside::Clamp)]).unwrap(),
-            constants: vec![constant; random.usize(..3)],
+            max_ulp: limits.0,
+            max_bytes: limits.1,
+            float_type: *picks[0].get(&[FloatType::F32, FloatType::F64]),
+            fix: (0..picks[1].index(3)).map(|j| (7 * j, format!("-max({n}, 1/3)"))).collect(),
+            exact_at: vec![format!("pow(2, -{n})"); picks[2].index(3)],
+            formats: [Format::Dd, Format::Q(n), Format::Bits(n)][picks[3].index(4)..].to_vec(),
+            error: *picks[4].get(&[None, Some(Measure::Relative), Some(Measure::Absolute)]),
+            partition: picks[5].get(&partitions)(n.into()),
+            center: *picks[6].get(&centers),
+            constant_term: *picks[7].get(&[ConstantTerm::Plain, ConstantTerm::Packed]),
+            outside: *picks[8].get(&[None, Some(Outside::Nan), Some(Outside::Clamp)]),
+            constants: vec![constant; picks[9].index(3)],
         };
-        assert_eq!(Spec::from_toml(&toml::to_string(&spec).unwrap()), Ok(spec));
-    }
+        prop_assert_eq!(Spec::from_toml(&toml::to_string(&spec).unwrap()), Ok(spec));
+    });
 }
 
 #[test]
 fn random_tables_survive_json() {
-    let random = &mut Rng::with_seed(5);
-    let mut table = fit("exp(x)", "0,1", "degree = 7");
-    for _ in 0..2000 {
-        // The shift makes subnormal numbers and zero common.
-        let mut number = || {
-            f64::from_bits(
-                random.u64(..f64::MAX.to_bits())
-                    >> random.u32(..64).saturating_sub(32).pow(2).min(63),
-            )
-        };
+    let fitted = fit("exp(x)", "0,1", "degree = 7");
+    proptest!(seeded(2000), |(name in text(), list in vec(size(), 8), center in size(), error in size())| {
+        let mut table = fitted.clone();
         let piece = &mut table.pieces[0];
-        piece.coefficients.iter_mut().for_each(|c| *c = number());
-        (piece.center, piece.error) = (-number(), number());
-        table.name = text(random);
-        assert_eq!(Table::from_json(&table.to_json()).as_ref(), Ok(&table));
-    }
+        (piece.coefficients, piece.center, piece.error, table.name) = (list, -center, error, name);
+        prop_assert_eq!(Table::from_json(&table.to_json()), Ok(table));
+    });
 }
 
 #[test]

@@ -4,10 +4,10 @@ use std::process::{Command, Output};
 
 use erfc_generator::{Error, ErrorKind, Kernel, Spec};
 
-/// `keys` are further lines of a spec file, joined by semicolons.
+use crate::support::spec;
+
 fn kernel(expression: &str, domain: &str, keys: &str) -> Result<Kernel, Error> {
-    let head = format!("format = 1\nexpression = '{expression}'\ndomain = [{domain}]");
-    let spec = Spec::from_toml(&format!("{head}\n{}", keys.replace(';', "\n")))?;
+    let spec = spec(expression, domain, keys)?;
     Spec { name: spec.name.or(Some("f".into())), ..spec }.kernel()
 }
 

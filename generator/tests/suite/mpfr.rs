@@ -7,21 +7,17 @@
 use std::cmp::Ordering;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use rug::Float;
 use rug::float::{Constant, Round};
 use rug::ops::{AddAssignRound, AssignRound, DivAssignRound, MulAssignRound, Pow};
+
+use crate::support::seeded;
 
 /// Twice the most that the generator works with.
 const LIMBS: usize = 128;
 /// Holds the product of three such integers.
 const EXACT: u32 = 3 * 64 * LIMBS as u32;
 const PRIME: u128 = (1 << 64) - 59;
-
-fn seeded(cases: u32) -> ProptestConfig {
-    let rng_seed = RngSeed::Fixed(1);
-    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
-}
 
 /// Hexadecimal digits of a positive integer. Limbs of all ones or zeros make the long carries.
 fn digits() -> impl Strategy<Value = String> {

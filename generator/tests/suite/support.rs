@@ -1,12 +1,18 @@
 //! Short ways to ask for a table, and its error measured with MPFR alone.
 
 use erfc_generator::{Error, Measure, Piece, Spec, Table};
+use proptest::test_runner::{Config, RngSeed};
 use rug::Float;
 
 pub const PRECISION: u32 = 600;
 
 /// The function that an expression should mean.
 pub type Oracle = fn(Float) -> Float;
+
+/// So many cases of a property, the same on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
 
 pub fn real(x: f64) -> Float {
     Float::with_val(PRECISION, x)
@@ -21,10 +27,13 @@ pub fn erfcx(x: Float) -> Float {
 }
 
 /// `keys` are further lines of a spec file, joined by semicolons.
+pub fn spec(expression: &str, domain: &str, keys: &str) -> Result<Spec, Error> {
+    let head = format!("format = 1\nexpression = '{expression}'\ndomain = '{domain}'");
+    Spec::from_toml(&format!("{head}\n{}", keys.replace(';', "\n")))
+}
+
 pub fn try_fit(expression: &str, domain: &str, keys: &str) -> Result<Table, Error> {
-    let (lo, hi) = domain.split_once(',').unwrap();
-    let head = format!("format = 1\nexpression = '{expression}'\ndomain = ['{lo}', '{hi}']");
-    Spec::from_toml(&format!("{head}\n{}", keys.replace(';', "\n")))?.fit()
+    spec(expression, domain, keys)?.fit()
 }
 
 pub fn fit(expression: &str, domain: &str, keys: &str) -> Table {

@@ -4,13 +4,13 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use erfc_generator::StagedFile;
 
 /// As many links as Linux follows.
 const MAX_LINKS: usize = 40;
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Destination {
     /// By its absolute path without links.
     File(PathBuf),
@@ -21,8 +21,24 @@ pub enum Destination {
 }
 
 impl Destination {
-    /// Fails now, before any long work, if a file cannot be written.
-    pub fn new(path: &Path) -> Result<Self> {
+    /// The files that have to be left alone, since they are read.
+    pub fn of_inputs<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Vec<Self> {
+        paths.into_iter().flat_map(Path::canonicalize).map(Self::File).collect()
+    }
+
+    /// Fails now, before any long work, if this is `taken` or cannot be written. No path means `-`.
+    pub fn new(path: Option<&Path>, taken: &[Self]) -> Result<Self> {
+        let path = path.unwrap_or(Path::new("-"));
+        let destination = Self::find(path)?;
+        ensure!(
+            !taken.contains(&destination),
+            "{} is used twice; write to another file",
+            path.display()
+        );
+        Ok(destination)
+    }
+
+    fn find(path: &Path) -> Result<Self> {
         if path.as_os_str() == "-" {
             return Ok(Self::StandardOutput);
         }

@@ -1,8 +1,8 @@
 //! The flags of `kernel`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::Args;
 use erfc_generator::{FloatType, Outside, Spec, list};
 use indicatif::ProgressBar;
@@ -49,15 +49,8 @@ fn bytes(text: &str) -> Result<usize> {
 impl Request {
     /// Writes the module, and says what was chosen wherever that does not mix with it.
     pub fn run(self, progress: ProgressBar) -> Result<()> {
-        let path = self.output.as_deref().unwrap_or(Path::new("-"));
-        let destination = Destination::new(path)?;
-        let source =
-            self.spec.as_deref().and_then(|spec| spec.canonicalize().ok()).map(Destination::File);
-        ensure!(
-            source.as_ref() != Some(&destination),
-            "{} is used twice; write to another file",
-            path.display()
-        );
+        let inputs = Destination::of_inputs(self.spec.as_deref());
+        let destination = Destination::new(self.output.as_deref(), &inputs)?;
         let file = self.spec.as_deref().map(input::spec).transpose()?.unwrap_or_default();
         let spec = Spec {
             name: self.name.or(file.name),

@@ -1,8 +1,8 @@
-//! The output flags, which all commands share.
+//! The output flags, which `fit`, `check` and `emit` share.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
 use erfc_generator::{Language, REPORT_TEMPLATE, Table};
 
@@ -32,16 +32,10 @@ pub struct Output {
 impl Output {
     /// Writes nothing until every text is ready, and never over `source` or the template.
     pub fn write(self, source: Option<&Path>, table: impl FnOnce() -> Result<Table>) -> Result<()> {
-        let inputs = source.into_iter().chain(self.template.as_deref());
-        let inputs = Vec::from_iter(inputs.flat_map(Path::canonicalize).map(Destination::File));
-        let open = |path: &Path, other: Option<&Destination>| {
-            let destination = Destination::new(path)?;
-            let is_free = !inputs.contains(&destination) && other != Some(&destination);
-            ensure!(is_free, "{} is used twice; write to another file", path.display());
-            Ok(destination)
-        };
-        let main = open(self.output.as_deref().unwrap_or(Path::new("-")), None)?;
-        let plot = self.plot.map(|path| open(&path, Some(&main))).transpose()?;
+        let mut taken = Destination::of_inputs(source.into_iter().chain(self.template.as_deref()));
+        let main = Destination::new(self.output.as_deref(), &taken)?;
+        taken.push(main.clone());
+        let plot = self.plot.map(|path| Destination::new(Some(&path), &taken)).transpose()?;
         let template = self.template.as_deref().map(input::template).transpose()?;
 
         let table = table()?;

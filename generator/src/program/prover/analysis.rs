@@ -82,7 +82,7 @@ pub struct Site<'a> {
 impl Site<'_> {
     fn t(&self, x: f64, precision: u32) -> Interval {
         let Cell { origin, radius, .. } = self.cell;
-        &Interval::new(precision, x - origin, x - origin) / &Interval::point(53, radius)
+        &Interval::of_value(precision, x - origin) / &Interval::point(53, radius)
     }
 
     pub fn span(&self, lo: f64, hi: f64) -> Span {
@@ -117,7 +117,7 @@ impl Site<'_> {
             self.cell.function.iter().rev().fold(Interval::integer(precision, 0), horner);
         if let Some(root) = self.root {
             let x = real::exact(x);
-            truth = &truth * &Interval::new(precision, &x - root.x, &x - root.x).powi(root.order);
+            truth = &truth * &Interval::of_value(precision, &x - root.x).powi(root.order);
         }
         let weight = self.cell.multiplier.clone().map(|w| Curve::new(w).most(self.span(x, x).ends));
         Errors::at(self.program, x, &truth, (!self.is_relative).then(|| weight.unwrap_or(ONE)))

@@ -39,7 +39,7 @@ impl Frame {
     pub fn new(cell: &Cell, root: Option<f64>, precision: u32) -> Self {
         let precision = precision.max(cell.origin.prec());
         let x = [&cell.origin, &cell.radius].map(|c| Interval::point(precision, c)).to_vec();
-        let distance = root.map(|root| series::add(&x, &[Interval::new(precision, -root, -root)]));
+        let distance = root.map(|root| series::add(&x, &[Interval::of_value(precision, -root)]));
         Self { precision, x, distance }
     }
 

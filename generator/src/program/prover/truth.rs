@@ -9,9 +9,8 @@ use crate::arithmetic::real;
 use crate::arithmetic::size::Size;
 use crate::error::{Result, fail};
 use crate::expression::Expression;
-use crate::fit::given::POLE_PRECISION;
-use crate::model::Model;
 use crate::model::problem::{Obstacle, Problem, Weight};
+use crate::model::{Model, POLE_PRECISION};
 use crate::options::FloatType;
 
 /// The most parts that zeros may cut a range into.
