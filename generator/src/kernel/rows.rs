@@ -21,6 +21,8 @@ use crate::program::prover::{Bound, Proof, Unit};
 
 /// Terms past the degree that a row's function is expanded to.
 const SPARE_TERMS: usize = 9;
+/// Far more than the bits to which that expansion is known.
+const PRECISION: u32 = 255;
 /// By how many bits the function is known better than the error that is allowed.
 const MODEL_BITS: f64 = 9.0;
 const TIGHTNESS: f64 = 1.01;
@@ -87,10 +89,10 @@ impl Row {
         )?;
         let is_faint = Size::of(&local.coefficients[0]) < subject.floor(self.middle());
         let shift = libm::ilogb(self.scale);
-        let terms = series::recentred_exactly(&local.coefficients, local.origin, self.center)
-            .into_iter()
-            .zip(0..);
-        let function = Expression::polynomial(terms.map(|(c, power)| c << (lift - power * shift)));
+        let terms = series::recentred(&local.coefficients, local.origin, self.center, PRECISION);
+        let terms = terms.into_iter().zip(0..);
+        let function =
+            Expression::polynomial(terms.map(|(c, power)| c.lo << (lift - power * shift)));
         let weight = if is_faint { Weight::One } else { Weight::Reciprocal };
         // A sliver of a row would leave the high powers to chance.
         let least = self.half_width / 4.0;
