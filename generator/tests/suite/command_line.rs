@@ -46,6 +46,18 @@ fn flags_override_a_spec() {
 }
 
 #[test]
+fn a_spec_is_named_after_its_file_but_not_after_standard_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("own.toml");
+    fs::write(&path, "format = 1\nconstants = [{ name = 'one', value = 1 }]").unwrap();
+    for (spec, name) in [("own.toml", "own"), ("-", "approx")] {
+        let mut fit = command(folder.path(), &format!("fit --json --spec {spec}"));
+        let json = stdout(fit.stdin(fs::File::open(&path).unwrap()));
+        assert_eq!(Table::from_json(&json).unwrap().name, name);
+    }
+}
+
+#[test]
 fn the_output_is_the_same_on_any_number_of_threads() {
     let on = |threads| {
         let arguments =

@@ -12,11 +12,14 @@ const MAX_TABLE_MIB: u64 = 512;
 /// For the files that people write.
 const MAX_SOURCE_MIB: u64 = 2;
 
-/// A spec without a name takes the file's.
+/// A spec without a name takes the file's, unless it is standard input.
 pub fn spec(path: &Path) -> Result<Spec> {
     let spec = Spec::from_toml(&read(path, MAX_SOURCE_MIB)?)
         .with_context(|| path.display().to_string())?;
-    let stem = path.file_stem().map(|stem| stem.to_string_lossy().into_owned());
+    let stem = path
+        .file_stem()
+        .filter(|_| path.as_os_str() != "-")
+        .map(|stem| stem.to_string_lossy().into_owned());
     Ok(Spec { name: spec.name.or(stem), ..spec })
 }
 
