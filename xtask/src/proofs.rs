@@ -86,26 +86,23 @@ pub fn check_stated_errors(built: &[Generated]) -> Result<()> {
 /// in a runtime that has `built`. Writes only below `target/`.
 pub fn prove(built: &[Generated], names: &[&str], float: FloatType) -> Result<Vec<Proved>> {
     let (folder, _lock) = checkout::workshop("proofs")?;
-    let (harness, json) = (build_harness(&folder, built)?, folder.join("bounds.json"));
     let list = List::open()?;
     let readers = names.iter().flat_map(|name| list.readers(name).functions);
-    let mut all = Vec::new();
-    for function in BTreeSet::from_iter(readers.map(|function| function.name)) {
-        let mut command = Command::new(&harness);
-        command.args(["prove", &function, "--type", &float.to_string(), "--any-bound", "--json"]);
-        ensure!(
-            command.arg(&json).stdout(Stdio::null()).status()?.success(),
-            "the proof failed with the new {}, so nothing was written",
-            names.join(" and ")
-        );
-        all.extend(serde_json::from_slice::<Vec<Proved>>(&fs::read(&json)?)?);
-    }
+    let mut command = Command::new(build_prover(&folder, built)?);
+    command.arg(float.to_string()).args(BTreeSet::from_iter(readers.map(|function| function.name)));
+    let output = command.stderr(Stdio::inherit()).output()?;
+    ensure!(
+        output.status.success(),
+        "the proof failed with the new {}, so nothing was written",
+        names.join(" and ")
+    );
+    let mut all: Vec<Proved> = serde_json::from_slice(&output.stdout)?;
     all.sort_by(|a, b| b.bound().total_cmp(&a.bound()));
     Ok(all)
 }
 
-/// The harness's program, around a copy in `folder` of the runtime that has `built`.
-fn build_harness(folder: &Path, built: &[Generated]) -> Result<PathBuf> {
+/// The harness's `erfc-prover`, around a copy in `folder` of the runtime that has `built`.
+fn build_prover(folder: &Path, built: &[Generated]) -> Result<PathBuf> {
     let runtime = folder.join("erfc-runtime");
     dircpy::CopyBuilder::new(checkout::root().join("erfc-runtime"), &runtime)
         .overwrite(true)
@@ -124,13 +121,11 @@ fn build_harness(folder: &Path, built: &[Generated]) -> Result<PathBuf> {
     let (mut command, target) = (checkout::cargo("build", checkout::home()), checkout::target()?);
     command.args(settings.map(|setting| format!("--config={setting}")));
     // Cargo would not replace the runtime if that were named. These two have every feature of the rest.
-    command.args(["--package=erfc-harness", "--package=xtask", "--bin=erfc-harness"]);
+    command.args(["--package=erfc-harness", "--package=xtask", "--bin=erfc-prover"]);
+    command.arg("--features=erfc-harness/prover");
     ensure!(
         command.arg("--target-dir").arg(&target).status().context("cannot run cargo")?.success(),
         "the runtime does not compile with the new tables, so nothing was written"
     );
-    // Any other command would put its own harness in the same place.
-    let name = format!("erfc-harness{}", std::env::consts::EXE_SUFFIX);
-    fs::copy(target.join("release").join(&name), folder.join(&name))?;
-    Ok(folder.join(name))
+    Ok(target.join("release/erfc-prover"))
 }

@@ -1,5 +1,6 @@
 //! Proves the error of each function, for every argument, from a trace of its kernels.
 
+pub mod bounds;
 pub mod command;
 mod gappa;
 pub mod slow;
