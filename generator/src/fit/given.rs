@@ -9,7 +9,7 @@ use crate::error::{ErrorKind, Result, fail};
 use crate::expression::Expression;
 use crate::fit::extent::Extent;
 use crate::fit::fitter::Fitter;
-use crate::fit::minimax::{self, DEEP};
+use crate::fit::forecast::{DEEP, Forecast, lower_guess};
 use crate::fit::piece::Piece;
 use crate::fit::shape::Shape;
 use crate::model::basis::{Basis, Quotient};
@@ -151,7 +151,7 @@ impl Given<'_> {
         let problem = Problem { function, weight: &self.fitter.weight, lo, hi };
         let [monomials, denominator] = values.each_ref().map(|side| Vec::from_iter(0..side.len()));
         let basis = Basis { center, monomials, denominator, ..Basis::default() };
-        let size = minimax::size(problem);
+        let size = Forecast::new(problem, 0).size;
         let floor = if minimax > 0.0 { Size::of(&real::exact(minimax)) } else { size >> DEEP };
         let floor = floor.min(size >> DEEP);
         let margin = TOLERANCE_BITS + if is_closer { CLOSER_BITS } else { 0.0 };
@@ -184,9 +184,10 @@ impl Given<'_> {
             let precision = real::precision(size.bits_above(tolerance) + cancelled + 64.0);
             let residual = Residual::of_quotient(&model, &basis, values, precision);
             let reached = residual.sampled_maximum();
-            let found = Size::of(&reached);
-            if found < guess >> 3.0 && guess > floor {
-                guess = minimax::next_guess(found, tolerance, size).max(floor);
+            if let Some(next) = lower_guess(guess, Size::of(&reached), tolerance, size)
+                && guess > floor
+            {
+                guess = next.max(floor);
                 continue;
             }
             let bound = match is_closer {

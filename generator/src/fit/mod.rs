@@ -3,6 +3,7 @@
 mod center;
 pub mod extent;
 pub mod fitter;
+mod forecast;
 pub mod form;
 pub mod given;
 mod lattice;

@@ -4,13 +4,6 @@ use erfc_generator::{ErrorKind, Spec, Table};
 
 use crate::support::*;
 
-fn assert_refused(expression: &str, domain: &str, keys: &str, words: &str) {
-    let error = try_fit(expression, domain, keys).expect_err(expression);
-    assert!(!error.to_string().contains("--") || error.kind() == ErrorKind::Syntax, "{error}");
-    let message = error.with_flags();
-    assert!(message.contains(words), "{expression} with {keys}: {message}");
-}
-
 #[test]
 fn a_singular_function_is_refused_with_the_place() {
     for (expression, domain, words) in [

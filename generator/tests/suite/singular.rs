@@ -8,11 +8,6 @@ fn refusal(expression: &str, domain: &str, keys: &str) -> String {
     try_fit(expression, domain, keys).expect_err(expression).to_string()
 }
 
-fn assert_refused(expression: &str, domain: &str, keys: &str, words: &str) {
-    let message = refusal(expression, domain, keys);
-    assert!(message.contains(words), "{expression} with {keys}: {message}");
-}
-
 #[test]
 fn a_pole_is_refused_however_small_its_residue() {
     for (expression, domain, place) in [

@@ -1,6 +1,6 @@
 //! Short ways to ask for a table, and its error measured with MPFR alone.
 
-use erfc_generator::{Error, Measure, Piece, Spec, Table};
+use erfc_generator::{Error, ErrorKind, Measure, Piece, Spec, Table};
 use proptest::test_runner::{Config, RngSeed};
 use rug::Float;
 
@@ -38,6 +38,14 @@ pub fn try_fit(expression: &str, domain: &str, keys: &str) -> Result<Table, Erro
 
 pub fn fit(expression: &str, domain: &str, keys: &str) -> Table {
     try_fit(expression, domain, keys).unwrap_or_else(|error| panic!("{expression}: {error}"))
+}
+
+/// `words` are as the command line has them. The library's message has to name no flag.
+pub fn assert_refused(expression: &str, domain: &str, keys: &str, words: &str) {
+    let error = try_fit(expression, domain, keys).expect_err(expression);
+    assert!(!error.to_string().contains("--") || error.kind() == ErrorKind::Syntax, "{error}");
+    let message = error.with_flags();
+    assert!(message.contains(words), "{expression} with {keys}: {message}");
 }
 
 /// The value of the stored numbers, in exact arithmetic.
