@@ -102,7 +102,7 @@ fn ln_erfc_root(target: &Interval, precision: u32) -> Interval {
         let is_enclosed = y > -0.25 && doubt < 0.25;
         y = root.middle();
         if is_enclosed && root.width_size() < Size::of(&margin) >> f64::from(GUARD / 2) {
-            return Interval::new(precision, &y - &margin, &y + &margin);
+            return Interval::new(precision, &y - &margin, &y + &margin).hull(&root);
         }
     }
     Interval::undefined(precision)

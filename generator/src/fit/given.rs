@@ -182,7 +182,7 @@ impl Given<'_> {
             let cancelled =
                 (terms / least).max(below).bits_above(divisor).clamp(0.0, MAX_WEIGHT_RANGE);
             let precision = real::precision(size.bits_above(tolerance) + cancelled + 64.0);
-            let residual = Residual::of_quotient(&model, &basis, values, precision);
+            let residual = Residual::new(&model, &basis, values, precision);
             let reached = residual.sampled_maximum();
             if let Some(next) = lower_guess(guess, Size::of(&reached), tolerance, size)
                 && guess > floor

@@ -156,12 +156,12 @@ fn drop_needless_terms(model: &Model, basis: &Basis, ideal: &mut Minimax) {
         };
         let needless: Vec<_> =
             basis.monomials.iter().zip(&sizes).filter(|&term| is_needless(term)).collect();
-        let mut fewer = ideal.quotient[0].clone();
-        needless.iter().for_each(|&(&j, _)| fewer[j] = Float::new(precision));
+        let mut fewer = ideal.quotient.clone();
+        needless.iter().for_each(|&(&j, _)| fewer[0][j] = Float::new(precision));
         if !needless.is_empty()
             && Residual::new(model, basis, &fewer, precision).sampled_maximum() <= allowed
         {
-            ideal.quotient[0] = fewer;
+            ideal.quotient = fewer;
         }
     }
 }

@@ -391,7 +391,7 @@ impl<'a> Search<'a> {
                 return None;
             }
         };
-        let peaks = Residual::of_quotient(&model, basis, &quotient, precision).peaks();
+        let peaks = Residual::new(&model, basis, &quotient, precision).peaks();
         let error = highest(&peaks);
         for peak in &peaks {
             self.peaks.push(peak.cell.sample(peak.t, precision));

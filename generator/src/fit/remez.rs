@@ -70,8 +70,8 @@ pub fn exchange(
         if !simplex.solution.iter().all(Float::is_finite) {
             break;
         }
-        let coefficients = spread(&basis.monomials, &simplex.solution);
-        let mut peaks = Residual::new(model, basis, &coefficients, precision).peaks();
+        let quotient = [spread(&basis.monomials, &simplex.solution), Vec::new()];
+        let mut peaks = Residual::new(model, basis, &quotient, precision).peaks();
         let level = Float::with_val(53, simplex.level()).max(&real::exact(0.0));
         let enough = level.clone() * (1.0 + AGREEMENT) + &noise;
         let error = highest(&peaks);
@@ -79,7 +79,7 @@ pub fn exchange(
         let is_lost = round > size && Size::of(&error) <= model.tolerance;
         if error <= enough || is_lost {
             return Ok(Minimax {
-                quotient: [coefficients, Vec::new()],
+                quotient,
                 error: level.min(&error),
                 reference: simplex.held().map(|(sample, _)| sample.clone()).collect(),
             });

@@ -69,7 +69,7 @@ impl Rounding<'_> {
     fn measure(&self, values: &Quotient, of: impl Fn(&Residual) -> Float) -> Option<Float> {
         let precision = self.ideal.precision();
         let model = self.model.split_for(&values[1], self.basis.center, precision).ok()?;
-        Some(of(&Residual::of_quotient(&model, self.basis, values, precision)))
+        Some(of(&Residual::new(&model, self.basis, values, precision)))
     }
 
     /// The weighted error at a sample.
@@ -175,20 +175,16 @@ impl<'a> LatticeSearch<'a> {
         let (mut factors, mut rows) = (Vec::new(), Vec::new());
         for sample in &samples {
             let z = sample.x.clone() - basis.center;
-            let mut own = vec![sample.weight.clone()];
+            let (mut own, mut below) = (vec![sample.weight.clone()], Vec::new());
             if is_rational {
-                own[0] /= real::horner(ideal.quotient[1].iter(), &z);
-                own.push(
-                    -(rounding.miss(&ideal.quotient, sample) + &sample.weight * &sample.value)
-                        / real::horner(ideal.quotient[1].iter(), &z),
-                );
+                let divisor = real::horner(ideal.quotient[1].iter(), &z);
+                let value = rounding.miss(&ideal.quotient, sample) + &sample.weight * &sample.value;
+                own[0] /= &divisor;
+                own.push(-value / divisor);
+                below = powers(&basis.denominator, 0, &z, &own[1]);
             }
             let mut row = powers(&basis.monomials, basis.deflation, &z, &own[0]);
-            row.extend(
-                own.get(1)
-                    .map(|factor| powers(&basis.denominator, 0, &z, factor))
-                    .unwrap_or_default(),
-            );
+            row.extend(below);
             rows.push(row);
             factors.push(own);
         }
@@ -278,13 +274,10 @@ impl<'a> LatticeSearch<'a> {
             self.samples.iter().map(|sample| in_units(self.rounding.miss(&values, sample)));
         let height = self.rows.len() + free.len();
         let offset = DVector::from_iterator(height, errors.chain(free.iter().map(|_| 0.0)));
-        let columns: Vec<_> = self
-            .rows
-            .iter()
-            .map(|row| {
-                free.iter().map(|&j| Float::with_val(precision, &row[j])).collect::<Vec<_>>()
-            })
-            .collect();
+        let narrowed = |row: &Vec<Float>| {
+            Vec::from_iter(free.iter().map(|&j| Float::with_val(precision, &row[j])))
+        };
+        let columns = Vec::from_iter(self.rows.iter().map(narrowed));
         let effects =
             DMatrix::from_fn(height, free.len(), |i, k| match i.checked_sub(columns.len()) {
                 None => in_units(real::dot(&columns[i], &moves[k], precision)),

@@ -120,22 +120,12 @@ impl Row {
             Size::of(&real::exact(max_ulp.min(1e4))) >> (f64::from(float_type.bits()) + MODEL_BITS);
         let demand = Demand { float_type, degree, size: Size::ONE, tolerance };
         // The end rows also serve the arguments at which the function is negligible.
-        let mut ranges = vec![([self.lo, self.hi], false)];
-        ranges.extend(
-            (self.lo == first && subject.folded[0] < first)
-                .then_some(([subject.folded[0], first], true)),
-        );
-        ranges.extend(
-            (self.hi == last && last < subject.folded[1])
-                .then_some(([last, subject.folded[1]], true)),
-        );
+        let (mut ranges, [least, most]) = (vec![([self.lo, self.hi], false)], subject.folded);
+        ranges.extend((self.lo == first && least < first).then_some(([least, first], true)));
+        ranges.extend((self.hi == last && last < most).then_some(([last, most], true)));
         if subject.parity.is_some() {
-            ranges.extend(
-                ranges
-                    .clone()
-                    .into_iter()
-                    .map(|([lo, hi], is_negligible)| ([-hi, -lo], is_negligible)),
-            );
+            let mirrored = |([lo, hi], is_negligible): ([f64; 2], _)| ([-hi, -lo], is_negligible);
+            ranges.extend(ranges.clone().into_iter().map(mirrored));
         }
         let mut worst = Bound { error: 0.0, lo: self.lo, hi: self.hi };
         for ([lo, hi], is_negligible) in ranges {

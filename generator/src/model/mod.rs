@@ -59,15 +59,24 @@ impl Model {
         Ok(model)
     }
 
-    /// Refuses a function that is undefined or unbounded somewhere from `lo` to `hi`, and returns
-    /// whether it is proved not to be.
-    pub fn check_bounded(function: &Expression, [lo, hi]: [f64; 2]) -> Result<bool, Error> {
+    /// The same for a constant, under absolute error.
+    pub fn absolute(
+        function: &Expression,
+        [lo, hi]: [f64; 2],
+        size: Size,
+        tolerance: Size,
+    ) -> Result<Self, Error> {
         let problem = Problem { function, weight: &Weight::One, lo, hi };
-        match tiling::tile(problem, 0, Size::ONE, Size::INFINITE) {
-            Ok((_, proved)) => Ok(proved),
-            Err(Obstacle::Other(error)) => Err(error),
-            Err(Obstacle::Zero(_)) => unreachable!("only relative error forbids a zero"),
-        }
+        Self::new(problem, 0, size, tolerance).map_err(|obstacle| match obstacle {
+            Obstacle::Other(error) => error,
+            Obstacle::Zero(_) => unreachable!("only relative error forbids a zero"),
+        })
+    }
+
+    /// Refuses a function that is undefined or unbounded somewhere between the `ends`, and returns
+    /// whether it is proved not to be.
+    pub fn check_bounded(function: &Expression, ends: [f64; 2]) -> Result<bool, Error> {
+        Ok(Self::absolute(function, ends, Size::ONE, Size::INFINITE)?.proved)
     }
 
     pub fn sample(&self, x: &Float, precision: u32) -> Sample {

@@ -3,8 +3,6 @@
 //! On each cell the function is subtracted in multiprecision. What is left has no more to cancel,
 //! so the search and the proof run in f64.
 
-use rug::Float;
-
 use crate::arithmetic::polynomial::Polynomial;
 use crate::arithmetic::series;
 use crate::model::Model;
@@ -25,27 +23,8 @@ pub(super) struct CellError<'a> {
 }
 
 impl<'a> Residual<'a> {
-    /// The error of Σ `coefficients[j]`·(x − center)ʲ.
-    pub fn new(model: &'a Model, basis: &Basis, coefficients: &[Float], precision: u32) -> Self {
-        Self::of_sides(model, basis, [coefficients, &[]], precision)
-    }
-
     /// The error of P/Q, which is (P − f·Q)/Q. The model has to be [split](Model::split_for) for Q.
-    pub fn of_quotient(
-        model: &'a Model,
-        basis: &Basis,
-        quotient: &Quotient,
-        precision: u32,
-    ) -> Self {
-        Self::of_sides(model, basis, [&quotient[0], &quotient[1]], precision)
-    }
-
-    fn of_sides(
-        model: &'a Model,
-        basis: &Basis,
-        [above, below]: [&[Float]; 2],
-        precision: u32,
-    ) -> Self {
+    pub fn new(model: &'a Model, basis: &Basis, [above, below]: &Quotient, precision: u32) -> Self {
         let error = |cell: &'a Cell| {
             let p = cell.local(&above[basis.deflation..], basis.center, precision);
             let less = |f: &[_]| Polynomial::enclosing(&series::add(&p, &series::negate(f)));

@@ -84,7 +84,7 @@ proptest! {
 /// The proved bound, both when it is refined and when it is told that anything will do.
 fn least_bound(model: &Model, center: f64, coefficients: &[Float], precision: u32) -> Float {
     let basis = Basis { center, monomials: (0..coefficients.len()).collect(), ..Basis::default() };
-    let residual = Residual::new(model, &basis, coefficients, precision);
+    let residual = Residual::new(model, &basis, &[coefficients.to_vec(), Vec::new()], precision);
     residual.bound(&real(0.0)).min(&residual.bound(&real(1e30)))
 }
 

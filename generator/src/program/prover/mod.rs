@@ -85,21 +85,14 @@ impl<'a> Proof<'a> {
                         continue;
                     };
                     for cell in &model.cells {
+                        let (root, is_negligible) = (*root, *is_negligible);
+                        let site = Site { program, cell, root, is_relative, is_negligible };
                         let [from, to] = cell.numbers(float_type);
-                        for path in paths.iter().filter(|path| path.lo.max(from) <= path.hi.min(to))
-                        {
+                        for path in &paths {
                             let (lo, hi) = (path.lo.max(from), path.hi.min(to));
-                            let path = Path { lo, hi, steps: path.steps.clone() };
-                            proof.analyse(
-                                Site {
-                                    program,
-                                    cell,
-                                    root: *root,
-                                    is_relative,
-                                    is_negligible: *is_negligible,
-                                },
-                                path,
-                            );
+                            if lo <= hi {
+                                proof.analyse(site, Path { lo, hi, steps: path.steps.clone() });
+                            }
                         }
                     }
                 }

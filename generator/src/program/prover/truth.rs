@@ -9,7 +9,7 @@ use crate::arithmetic::real;
 use crate::arithmetic::size::Size;
 use crate::error::{Result, fail};
 use crate::expression::Expression;
-use crate::model::problem::{Obstacle, Problem, Weight};
+use crate::model::problem::{Obstacle, Problem};
 use crate::model::{Model, POLE_PRECISION};
 use crate::options::FloatType;
 
@@ -65,15 +65,10 @@ impl Truth {
                 truth.parts.push(point(lo));
                 continue;
             }
+            let part = |root, model| Part::Range { lo, hi, root, is_negligible: false, model };
             let zero = match model(problem) {
                 Ok(model) => {
-                    truth.parts.push(Part::Range {
-                        lo,
-                        hi,
-                        root: None,
-                        is_negligible: false,
-                        model,
-                    });
+                    truth.parts.push(part(None, model));
                     continue;
                 }
                 Err(Obstacle::Zero(place)) => float_type.nearest(&place).clamp(lo, hi),
@@ -84,23 +79,17 @@ impl Truth {
                 Some(order) => {
                     let function = &function.deflated(zero, order);
                     let root = Some(Root { x: zero, order: order as u32 });
-                    let part = |model| Part::Range { lo, hi, root, is_negligible: false, model };
-                    match model(Problem { function, ..problem }) {
-                        // Each of two zeros gets a part of its own.
-                        Err(Obstacle::Zero(other)) => {
-                            let cut = float_type.cast(zero.midpoint(other.to_f64()));
-                            if cut != zero
-                                && lo < cut
-                                && float_type.step(cut, 1) < hi
-                                && truth.parts.len() + pending.len() < MAX_PARTS
-                            {
-                                pending.extend([[lo, cut], [float_type.step(cut, 1), hi]]);
-                                continue;
-                            }
-                            None
-                        }
-                        outcome => outcome.ok().map(part),
+                    let outcome = model(Problem { function, ..problem });
+                    // Each of two zeros gets a part of its own.
+                    if let Err(Obstacle::Zero(other)) = &outcome
+                        && let cut = float_type.cast(zero.midpoint(other.to_f64()))
+                        && (cut != zero && lo < cut && float_type.step(cut, 1) < hi)
+                        && truth.parts.len() + pending.len() < MAX_PARTS
+                    {
+                        pending.extend([[lo, cut], [float_type.step(cut, 1), hi]]);
+                        continue;
                     }
+                    outcome.ok().map(|model| part(root, model))
                 }
                 None if is_negligible(function, [lo, hi], float_type) => {
                     Self::negligible(problem, float_type)?.parts.pop()
@@ -128,14 +117,9 @@ impl Truth {
     /// least normal number throughout, so the model need not follow the function down.
     pub fn negligible(problem: Problem, float_type: FloatType) -> Result<Self> {
         let (size, Problem { lo, hi, .. }) = (negligible(float_type), problem);
-        match Model::new(Problem { weight: &Weight::One, ..problem }, 0, size, size << 3.0) {
-            Ok(model) => Ok(Self {
-                is_relative: true,
-                parts: vec![Part::Range { lo, hi, root: None, is_negligible: true, model }],
-            }),
-            Err(Obstacle::Other(error)) => Err(error),
-            Err(Obstacle::Zero(_)) => unreachable!("only relative error forbids a zero"),
-        }
+        let model = Model::absolute(problem.function, [lo, hi], size, size << 3.0)?;
+        let part = Part::Range { lo, hi, root: None, is_negligible: true, model };
+        Ok(Self { is_relative: true, parts: vec![part] })
     }
 
     /// The same, with cells on which this denominator is steady, unless it has a zero.
