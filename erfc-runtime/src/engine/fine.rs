@@ -65,7 +65,7 @@ pub trait Fine {
 pub struct Place<V, F: Fine> {
     row: Row<V, F::Shape>,
     /// The argument less the row's centre. Exact: it needs no more bits than the argument has.
-    pub offset: V,
+    offset: V,
 }
 
 impl<V: Lanes, F: Fine<Real = V::Real>> Place<V, F> {
@@ -103,6 +103,13 @@ impl<V: Lanes, F: Fine<Real = V::Real>> Place<V, F> {
         let row = x.add_bits(x.pattern(lo.pattern().wrapping_neg())).shr_bits(shift);
         let center = x.truncate(bits).or_bits(x.pattern(1 << (shift - 1)));
         Self { row: Row::new(row), offset: x - center }
+    }
+
+    /// The place of `head`, whose offset also holds a `tail` that is below the head's last bit.
+    #[inline(always)]
+    pub fn of_sum(Sum { head, tail }: Sum<V>) -> Self {
+        let Self { row, offset } = Self::of(head);
+        Self { row, offset: offset + tail }
     }
 
     /// The place of |x| in a grid that starts at zero.

@@ -1,7 +1,7 @@
 //! Runs a chain of kernels on one number, with FMA if the processor has it.
 
-use super::kernel::Kernel;
-use super::lanes::{Isa, Lanes, Scalar, baseline};
+use super::kernel::{Kernel, settled};
+use super::lanes::{Isa, Scalar, baseline};
 use super::real::Real;
 
 /// The function `K` of one number.
@@ -35,7 +35,7 @@ pub(super) fn scalar_on<K: Kernel<T>, T: Real, S: Isa>(isa: S, x: T) -> T {
             }
             if K::covers(x) {
                 let y = K::finish(x, &K::prepare(x));
-                if !K::MAY_DECLINE || y.is_number() {
+                if settled::<K, _>(x, y) {
                     return y.0;
                 }
             }

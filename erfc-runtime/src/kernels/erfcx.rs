@@ -6,6 +6,7 @@ use super::tail;
 use crate::engine::{Factored, Kernel, Lanes, Octaves, Piece, Sum, Undefined};
 use crate::tables::Tables;
 
+/// The table itself, for 0 < x up to its end.
 pub(crate) struct Erfcx;
 
 impl<T: Tables> Kernel<T> for Erfcx {
@@ -60,6 +61,7 @@ impl<T: Tables> Kernel<T> for Negative {
     }
 }
 
+/// The tail without its Gaussian, which falls like 1/x and so reaches subnormal numbers.
 pub(crate) struct Large;
 
 impl<T: Tables> Kernel<T> for Large {

@@ -8,6 +8,7 @@ use crate::tables::{self, Tables};
 
 pub(crate) type Hazard = tables::Hazard<Upper>;
 
+/// x − x·u/(1 + u).
 pub(crate) struct Upper;
 
 impl<T: Tables> Kernel<T> for Upper {

@@ -7,7 +7,7 @@
 use core::marker::PhantomData;
 
 use super::factor::raised;
-use super::log::log2;
+use super::log::minus_log2;
 use crate::engine::{Fine, Kernel, Lanes, Place, Sum, Undefined, product_plus_small};
 use crate::tables::Tables;
 
@@ -94,6 +94,7 @@ impl Inverse for OfNormal {
     }
 }
 
+/// x = d · G(p).
 pub(crate) struct Central<I>(PhantomData<I>);
 
 impl<T: Tables, I: Inverse> Kernel<T> for Central<I> {
@@ -116,9 +117,7 @@ impl<T: Tables, I: Inverse> Kernel<T> for Central<I> {
     }
 }
 
-/// A factor 2^NORMALISE makes even the least p a normal number.
-const NORMALISE: i32 = 64;
-
+/// |x| = H(−log₂ p), and infinite at p = 0.
 pub(crate) struct Extreme<I>(PhantomData<I>);
 
 impl<T: Tables, I: Inverse> Kernel<T> for Extreme<I> {
@@ -132,11 +131,7 @@ impl<T: Tables, I: Inverse> Kernel<T> for Extreme<I> {
 
     #[inline(always)]
     fn prepare<V: Lanes<Real = T>>(y: V) -> Self::Stage<V> {
-        let log = log2(I::tail_mass(y) * y.power_of_two(NORMALISE));
-        let bits = Sum::difference(y.number(NORMALISE as f32) - log.head, log.tail);
-        let mut place = Place::of(bits.head);
-        place.offset = place.offset + bits.tail;
-        place
+        Place::of_sum(minus_log2(I::tail_mass(y)))
     }
 
     #[inline(always)]

@@ -1,4 +1,5 @@
-//! The kernels, and the `exp` and `log` that they share. Each file states its identities; `docs/method.md` gives the reasons.
+//! The kernels, and the `exp` and `log` that they share. Each file states its identities, and
+//! `docs/method.md` gives the reasons.
 
 pub(crate) mod compact;
 pub(crate) mod correct;

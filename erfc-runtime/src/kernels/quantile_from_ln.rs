@@ -1,14 +1,11 @@
 //! Φ⁻¹(exp(l)), which never forms a probability that would underflow or round to one.
 
 use super::extremes::negligible;
-use super::log::log2;
+use super::log::{log2, minus_log2};
 use crate::engine::{Kernel, Lanes, Place, Sum, Undefined};
 use crate::tables::{self, Tables};
 
 pub(crate) type QuantileFromLn = tables::QuantileFromLn<NearZero>;
-
-/// A factor 2^NORMALISE makes even the least |l| a normal number.
-const NORMALISE: i32 = 64;
 
 /// A fine table at −log₂ q, for the upper tail q = 1 − exp(l). ln q = ln |l| + l/2 + l²/24, which for
 /// |l| < 2⁻¹² leaves out under 2⁻⁵⁹.
@@ -25,14 +22,11 @@ impl<T: Tables> Kernel<T> for NearZero {
 
     #[inline(always)]
     fn prepare<V: Lanes<Real = T>>(l: V) -> Self::Stage<V> {
-        let log = log2(l * -l.power_of_two(NORMALISE));
-        let bits = Sum::difference(l.number(NORMALISE as f32) - log.head, log.tail);
+        let Sum { head, tail } = minus_log2(-l);
         // A smaller l adds nothing, and its square would underflow.
         let (l, ln_2) = (l.at_most(-negligible(l)), l.splat(T::LN_2));
         let slope = l.mul_add(l.nearest(-1.0 / 24.0) / ln_2, l.number(-0.5) / ln_2);
-        let mut place = Place::of(bits.head);
-        place.offset = place.offset + slope.mul_add(l, bits.tail);
-        place
+        Place::of_sum(Sum { head, tail: slope.mul_add(l, tail) })
     }
 
     #[inline(always)]
@@ -68,9 +62,8 @@ impl<T: Tables> Kernel<T> for Far {
         let low_bits = l.pattern((2 << T::FRACTION) - 1);
         let half_exponent = head.shr_bits(T::FRACTION + 1);
         let root = half_exponent.add_bits(l.pattern(T::BIAS as u64 / 2)).shl_bits(T::FRACTION);
-        let mut place = Place::of(head.and_bits(low_bits).or_bits(l.number(2.0)));
-        place.offset = place.offset + tail / (root * root);
-        (place, root)
+        let m = head.and_bits(low_bits).or_bits(l.number(2.0));
+        (Place::of_sum(Sum { head: m, tail: tail / (root * root) }), root)
     }
 
     #[inline(always)]
