@@ -4,7 +4,7 @@
 //! last rounding is of the result's size.
 
 use super::exp::{Exp, LIFT};
-use super::extremes::{FLAT, sigmoid};
+use super::extremes::{if_flat, if_negligible};
 use crate::engine::{Kernel, Lanes, Piece, Undefined, lowered};
 use crate::tables::Tables;
 
@@ -36,6 +36,6 @@ impl<T: Tables> Kernel<T> for Compact {
 
     #[inline(always)]
     fn shortcut<V: Lanes<Real = T>>(x: V) -> Option<V> {
-        sigmoid::<Self, V>(x, x.number(FLAT), [2.0, 0.0])
+        if_flat(x, [2.0, 0.0]).or_else(|| if_negligible(x, 1.0))
     }
 }

@@ -17,7 +17,7 @@ pub(super) fn magnitude<V: Lanes>(x: V) -> V {
 /// 2^LIFT · exp(−a²/2).
 #[inline(always)]
 pub(super) fn gaussian<V: Lanes<Real: Tables>>(a: V) -> Exp<V> {
-    Exp::of_product(a, a * a.number(-0.5), LIFT)
+    Exp::of_square(a, -0.5, LIFT)
 }
 
 /// C, with a short scale.
@@ -36,6 +36,7 @@ pub(super) fn series<V: Lanes<Real: Tables>>(a: V) -> V {
     V::Real::NORMAL_TAIL.at(t) * t
 }
 
+/// C · exp(−x²/2).
 pub(crate) struct Tail;
 
 impl<T: Tables> Kernel<T> for Tail {

@@ -9,7 +9,8 @@ use crate::engine::{Factored, Lanes, Lookup, Real, product_minus_near};
 use crate::tables::Tables;
 
 /// A result that may be subnormal is computed 2^LIFT too large, and lowered in its last operation.
-pub(crate) const LIFT: i32 = 64;
+/// That also keeps the small parts of the least result from underflowing, which is slow.
+pub(crate) const LIFT: i32 = 96;
 
 /// 2^k · exp(ab) after the reduction of its argument.
 pub(crate) struct Exp<V> {
@@ -42,13 +43,17 @@ impl<V: Lanes<Real: Tables>> Exp<V> {
     /// The scale is short, and the excess is within ±0.023.
     #[inline(always)]
     pub(crate) fn value(&self) -> Factored<V> {
-        let powers = V::Real::EXP_POWERS;
-        let lookup = Lookup::new(&self.steps, powers.len());
-        let exponent = self.steps.shr_bits(powers.len().ilog2()).shl_bits(V::Real::FRACTION);
-        let r = self.reduced + lookup.read(V::Real::EXP_CORRECTIONS);
-        Factored {
-            scale: lookup.read(powers).add_bits(exponent),
-            excess: V::Real::EXP.at(r).mul_add(r.mul_no_underflow(r), r),
-        }
+        let (scale, correction) = power(&self.steps);
+        let r = self.reduced + correction;
+        Factored { scale, excess: V::Real::EXP.at(r).mul_add(r.mul_no_underflow(r), r) }
     }
+}
+
+/// 2^(n/16) for the n in the low bits of `steps`: a short number, and the logarithm of what that leaves out.
+#[inline(always)]
+pub(super) fn power<V: Lanes<Real: Tables>>(steps: &V) -> (V, V) {
+    let powers = V::Real::EXP_POWERS;
+    let lookup = Lookup::new(steps, powers.len());
+    let exponent = steps.shr_bits(powers.len().ilog2()).shl_bits(V::Real::FRACTION);
+    (lookup.read(powers).add_bits(exponent), lookup.read(V::Real::EXP_CORRECTIONS))
 }

@@ -12,19 +12,36 @@ pub(super) fn negligible<V: Lanes>(x: V) -> V {
 /// Here erf, erfc and the normal distribution have long been constant. Few data lie on both sides of it.
 pub(super) const FLAT: f32 = 64.0;
 
-/// The shortcut of a kernel `K` that covers all magnitudes up to `usual`, and whose function goes from
-/// `low` to `high`. One test serves the usual arguments, and huge ones do not branch on their sign.
+/// `value` for a negligible x.
+#[inline(always)]
+pub(super) fn if_negligible<V: Lanes>(x: V, value: f32) -> Option<V> {
+    V::all(x.abs().lt(negligible(x))).then(|| x.number(value))
+}
+
+/// The limit of a function that goes from `low` to `high`, where it is flat. It does not branch on x's sign.
+#[inline(always)]
+pub(super) fn if_flat<V: Lanes>(x: V, [low, high]: [f32; 2]) -> Option<V> {
+    let (middle, rise) = (x.number((low + high) / 2.0), x.number((high - low) / 2.0));
+    V::all(x.number(FLAT).le(x.abs())).then(|| middle + rise.flip_sign(x))
+}
+
+/// The shortcut of such a function's kernel `K`, which covers all magnitudes up to `usual`. One test
+/// serves those.
 #[inline(always)]
 pub(super) fn sigmoid<K: Kernel<V::Real>, V: Lanes>(
     x: V,
     usual: V,
     [low, high]: [f32; 2],
 ) -> Option<V> {
-    let (middle, rise) = (x.number((low + high) / 2.0), x.number((high - low) / 2.0));
-    if V::all(x.abs().le(usual)) {
-        // Without FMA, the kernel is slow enough to be worth this test too.
-        let is_middle = !V::FUSED && low + high != 0.0 && V::all(x.abs().lt(negligible(x)));
-        return Some(if is_middle { middle } else { K::finish(x, &K::prepare(x)) });
+    if !V::all(x.abs().le(usual)) {
+        return if_flat(x, [low, high]);
     }
-    V::all(x.number(FLAT).le(x.abs())).then(|| middle + rise.xor_bits(x.and_bits(x.number(-0.0))))
+    // Without FMA, the kernel is slow enough to be worth this test too.
+    if !V::FUSED
+        && low + high != 0.0
+        && let Some(middle) = if_negligible(x, (low + high) / 2.0)
+    {
+        return Some(middle);
+    }
+    Some(K::finish(x, &K::prepare(x)))
 }

@@ -11,6 +11,7 @@ use crate::tables::{self, Tables};
 pub(crate) type Gelu = tables::Gelu<Tails>;
 pub(crate) type Derivative = tables::GeluDerivative<DerivativeTails>;
 
+/// −(1 + u) · φ(a) below zero, and x above.
 pub(crate) struct Tails;
 
 impl<T: Tables> Kernel<T> for Tails {
@@ -34,8 +35,14 @@ impl<T: Tables> Kernel<T> for Tails {
         let size = lowered(factor.times(gaussian.value()).round(), LIFT);
         V::select(x.lt(x.number(0.0)), -size, x)
     }
+
+    #[inline(always)]
+    fn shortcut<V: Lanes<Real = T>>(x: V) -> Option<V> {
+        V::all(x.number(0.0).lt(x)).then_some(x)
+    }
 }
 
+/// −(a − (1 + u)/a) · φ(a) below zero, and 1 above.
 pub(crate) struct DerivativeTails;
 
 impl<T: Tables> Kernel<T> for DerivativeTails {
@@ -63,5 +70,10 @@ impl<T: Tables> Kernel<T> for DerivativeTails {
     fn finish<V: Lanes<Real = T>>(x: V, (factor, gaussian): &Self::Stage<V>) -> V {
         let size = lowered(factor.times(gaussian.value()).round(), LIFT);
         V::select(x.lt(x.number(0.0)), -size, x.number(1.0))
+    }
+
+    #[inline(always)]
+    fn shortcut<V: Lanes<Real = T>>(x: V) -> Option<V> {
+        V::all(x.number(0.0).lt(x)).then(|| x.number(1.0))
     }
 }
