@@ -4,7 +4,9 @@ use super::ends::{Tail, Tiny, tiny};
 use super::grid::Point;
 use super::tables::Constants;
 use crate::engine::{Kernel, Lanes};
+use crate::kernels::extremes::{if_flat, negligible};
 
+/// erfc(x), straight from the grid.
 pub(crate) struct Erfc;
 
 impl<T: Constants> Kernel<T> for Erfc
@@ -22,6 +24,8 @@ where
 
     #[inline(always)]
     fn prepare<V: Lanes<Real = T>>(x: V) -> Point<V> {
+        // Without FMA, the powers of a tiny argument would underflow, which is slow.
+        let x = if V::FUSED { x } else { V::select(x.abs().lt(negligible(x)), x.number(0.0), x) };
         Point::of(x, T::CORRECT_BODY_END)
     }
 
@@ -46,11 +50,18 @@ impl<T: Constants> Kernel<T> for Erf {
 
     #[inline(always)]
     fn prepare<V: Lanes<Real = T>>(x: V) -> Point<V> {
-        Point::of(-x.abs(), 0.0.into())
+        // Without FMA, the lanes that are left to `Tiny` would underflow.
+        let a = if V::FUSED { x.abs() } else { x.abs().at_least(tiny(x)) };
+        Point::of(-a, 0.0.into())
     }
 
     #[inline(always)]
     fn finish<V: Lanes<Real = T>>(x: V, point: &Point<V>) -> V {
         point.erfc_less_one().normal(T::LIFT, x)
+    }
+
+    #[inline(always)]
+    fn shortcut<V: Lanes<Real = T>>(x: V) -> Option<V> {
+        if_flat(x, [-1.0, 1.0])
     }
 }

@@ -4,7 +4,8 @@ use super::grid::Point;
 use super::rounding::Enclosure;
 use super::slow::Slow;
 use super::tables::Constants;
-use crate::engine::{Fine, Kernel, Lanes, Lookup, Place, Real, Shape, Sum};
+use crate::engine::{Fine, Kernel, Lanes, Place, Real, Shape, Sum};
+use crate::kernels::{exp, extremes::if_flat};
 use crate::tables::{DoubleTables, Tables};
 
 /// Values are so many bits too large until they are rounded, so that no tail underflows.
@@ -35,6 +36,11 @@ impl Kernel<f32> for Tail {
     fn finish<V: Lanes<Real = f32>>(x: V, point: &Point<V>) -> V {
         let is_normal = x.le(x.splat(f32::CORRECT_ERFC_NORMAL));
         point.erfc().small(f32::LIFT, x.number(1.0), is_normal)
+    }
+
+    #[inline(always)]
+    fn shortcut<V: Lanes<Real = f32>>(x: V) -> Option<V> {
+        if_flat(x, [2.0, 0.0])
     }
 }
 
@@ -72,13 +78,10 @@ impl Kernel<f64> for Tail {
 
     #[inline(always)]
     fn finish<V: Lanes<Real = f64>>(x: V, (place, square, steps): &Self::Stage<V>) -> V {
-        let (n, lookup) = (*steps - x.splat(rounder()), Lookup::new(steps, f64::EXP_POWERS.len()));
-        let exponent = steps.shr_bits(f64::EXP_POWERS.len().ilog2()).shl_bits(f64::FRACTION);
-        let power = lookup.read(f64::EXP_POWERS).add_bits(exponent);
+        let (n, (power, correction)) = (*steps - x.splat(rounder()), exp::power(steps));
         // Exact: so is the product, as the step's head is short, and the two nearly cancel.
         let r_head = n.mul_add(x.splat(-f64::EXP_STEP_HEAD), -square.head);
-        let correction = lookup.read(f64::EXP_CORRECTIONS) - square.tail;
-        let r_tail = n.mul_add(x.splat(-f64::EXP_STEP_TAIL), correction);
+        let r_tail = n.mul_add(x.splat(-f64::EXP_STEP_TAIL), correction - square.tail);
         let r = r_head + r_tail;
         let gaussian = Sum::product_plus(power, r_head, power);
         let gaussian_tail = f64::EXP.at(r).mul_add(r * r, r_tail).mul_add(power, gaussian.tail);
@@ -89,6 +92,11 @@ impl Kernel<f64> for Tail {
         let is_normal = x.le(x.splat(f64::CORRECT_ERFC_NORMAL));
         Enclosure { value: Sum { head, tail }, rate: x.splat(f64::CORRECT_TAIL_MARGIN), size: head }
             .small(LIFT, x.number(1.0), is_normal)
+    }
+
+    #[inline(always)]
+    fn shortcut<V: Lanes<Real = f64>>(x: V) -> Option<V> {
+        if_flat(x, [2.0, 0.0])
     }
 }
 

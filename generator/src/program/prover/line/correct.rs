@@ -3,13 +3,14 @@
 //! Such code returns NaN, or else passes a rounding test: it finds two numbers, and goes on with the
 //! low one only if the high one is no greater. What follows is exact, so the result is right if that
 //! number is the rounding of a certain target. Rounding is monotonic, so it is enough that before
-//! their last roundings the low number is below the target and the high one above.
+//! their last roundings the low number is below the target and the high one above. A result that passes
+//! no test, such as a limit, must be within half an ULP by its range alone.
 
 use std::cmp::Ordering;
 
 use rayon::prelude::*;
 
-use crate::error::{Result, fail};
+use crate::error::Result;
 use crate::program::code::{Op, Program, Value};
 use crate::program::prover::Bound;
 use crate::program::prover::analysis::per_ulp;
@@ -42,27 +43,33 @@ type Outcome = std::result::Result<(), Ranks>;
 pub fn prove_rounding(codes: &[Code], function: TrueFunction) -> Result<Vec<Bound>> {
     let patches = patches(codes, function, EXTRA_BITS)?;
     let bound = |Code { program, results }: &Code| {
-        let mut tests = Vec::new();
-        results.iter().try_for_each(|&y| find_tests(program, y, &[], &mut tests))?;
+        let mut all = Vec::new();
+        results.iter().for_each(|&y| find_results(program, y, &[], &mut all));
         let failure = patches.par_iter().find_map_first(|patch| {
             let ranks = [patch.lo, patch.hi].map(|x| program.float_type.rank(x));
-            tests.iter().try_for_each(|test| test.check(program, patch, ranks)).err()
+            all.iter().try_for_each(|result| result.check(program, patch, ranks)).err()
         });
         let (error, [lo, hi]) = match failure {
             None => (0.5, function.domain),
             Some(ranks) => (f64::INFINITY, ranks.map(|rank| program.float_type.at_rank(rank))),
         };
-        Ok(Bound { error, lo, hi })
+        Bound { error, lo, hi }
     };
-    codes.iter().map(bound).collect()
+    Ok(codes.iter().map(bound).collect())
+}
+
+/// A value that the code may return.
+#[derive(PartialEq)]
+struct Returned {
+    /// It is returned only where all of these hold.
+    guards: Vec<Value>,
+    value: Value,
+    test: Option<Test>,
 }
 
 /// A rounding test, whose result is (`low` − `offset`) · `factors` · 2^−`lift`.
 #[derive(PartialEq)]
 struct Test {
-    /// The result is used only where all of these hold.
-    guards: Vec<Value>,
-    result: Value,
     low: Value,
     high: Value,
     offset: Option<Value>,
@@ -70,28 +77,20 @@ struct Test {
     lift: i32,
 }
 
-/// Lists the tests that `value` may be the result of, and shows that it is otherwise NaN.
-fn find_tests(
-    program: &Program,
-    value: Value,
-    guards: &[Value],
-    tests: &mut Vec<Test>,
-) -> Result<()> {
-    let step = program.step(value);
-    if let Some(test) = Test::at(program, value, guards) {
-        if !tests.contains(&test) {
-            tests.push(test);
-        }
-    } else if let (Op::Select, &[condition, yes, no]) = (step.op, &step.operands[..]) {
+/// Lists all that `value` may be, but for NaN.
+fn find_results(program: &Program, value: Value, guards: &[Value], all: &mut Vec<Returned>) {
+    let (step, test) = (program.step(value), Test::at(program, value));
+    if let (None, Op::Select, &[condition, yes, no]) = (&test, step.op, &step.operands[..]) {
         let mut more = [guards, &conjuncts(program, condition)].concat();
         more.sort_by_key(|guard| guard.0);
         more.dedup();
-        find_tests(program, yes, &more, tests)?;
-        find_tests(program, no, guards, tests)?;
-    } else if !is_nan(program, value) {
-        fail!(Limit, "a result passes no rounding test; return NaN wherever one fails");
+        find_results(program, yes, &more, all);
+        return find_results(program, no, guards, all);
     }
-    Ok(())
+    let result = Returned { guards: guards.to_vec(), value, test };
+    if !is_nan(program, value) && !all.contains(&result) {
+        all.push(result);
+    }
 }
 
 fn is_nan(program: &Program, value: Value) -> bool {
@@ -109,9 +108,35 @@ fn conjuncts(program: &Program, condition: Value) -> Vec<Value> {
     }
 }
 
+impl Returned {
+    /// Halves `ranks` until the guards, the offset and the factors are settled.
+    fn check(&self, program: &Program, patch: &Patch, ranks: Ranks) -> Outcome {
+        let span @ [lo, hi] = ranks.map(|rank| program.float_type.at_rank(rank));
+        let ranges = &program.ranges(lo, hi);
+        let holds = |truth| move |guard: &Value| ranges[guard.0].integer() == Some(truth);
+        if self.guards.iter().any(holds(0))
+            || patch.on(program, span).error_of(ranges[self.value.0]) < HALF
+        {
+            return Ok(());
+        }
+        if self.guards.iter().all(holds(1)) {
+            let Some(test) = &self.test else { return Err(ranks) };
+            if let Some(target) = test.target(program, patch, ranges) {
+                everywhere(ranks, ANY_DEPTH, &|ranks| target.is_rounded_once(ranks))?;
+                target.bounded_by(test.low, Ordering::Less, ranks)?;
+                return target.bounded_by(test.high, Ordering::Greater, ranks);
+            }
+        }
+        if ranks[0] == ranks[1] {
+            return Err(ranks);
+        }
+        halves(ranks).into_iter().try_for_each(|half| self.check(program, patch, half))
+    }
+}
+
 impl Test {
     /// The test whose result this is, if it is one.
-    fn at(program: &Program, result: Value, guards: &[Value]) -> Option<Self> {
+    fn at(program: &Program, result: Value) -> Option<Self> {
         let parts = |value| (program.step(value).op, &program.step(value).operands[..]);
         let (Op::Select, &[condition, mut value, no]) = parts(result) else { return None };
         let (Op::LessOrEqual, &[high, low]) = parts(condition) else { return None };
@@ -125,29 +150,7 @@ impl Test {
             }
             value = parts(value).1[0];
         }
-        let guards = guards.to_vec();
-        is_nan(program, no).then_some(Self { guards, result, low, high, offset, factors, lift })
-    }
-
-    /// Halves `ranks` until the guards, the offset and the factors are settled.
-    fn check(&self, program: &Program, patch: &Patch, ranks: Ranks) -> Outcome {
-        let span @ [lo, hi] = ranks.map(|rank| program.float_type.at_rank(rank));
-        let ranges = &program.ranges(lo, hi);
-        let holds = |truth| move |guard: &Value| ranges[guard.0].integer() == Some(truth);
-        if self.guards.iter().any(holds(0))
-            || patch.on(program, span).error_of(ranges[self.result.0]) < HALF
-        {
-            return Ok(());
-        }
-        match self.target(program, patch, ranges) {
-            Some(target) if self.guards.iter().all(holds(1)) => {
-                everywhere(ranks, ANY_DEPTH, &|ranks| target.is_rounded_once(ranks))?;
-                target.bounded_by(self.low, Ordering::Less, ranks)?;
-                target.bounded_by(self.high, Ordering::Greater, ranks)
-            }
-            _ if ranks[0] == ranks[1] => Err(ranks),
-            _ => halves(ranks).into_iter().try_for_each(|r| self.check(program, patch, r)),
-        }
+        is_nan(program, no).then_some(Self { low, high, offset, factors, lift })
     }
 
     fn target<'a>(
