@@ -40,12 +40,11 @@ impl<R: engine::Kernel<f64>> engine::Kernel<f64> for crate::tables::GeluDerivati
         let p2 = p3.mul_add(z, c[2]);
         let p1 = p2.mul_add(z, c[1]);
         let tail = p1.mul_add(z, c[7].shl_bits(32));
-        let is_below0 = x.lt(x.splat(-1.3515625));
-        let is_below1 = x.lt(x.splat(-0.4140625));
-        let slope0 = V::select_shared(is_below1, V::select_shared(is_below0, x.splat(0.0), x.splat(1.0)), x.splat(0.0));
-        let offset0 = V::select_shared(is_below1, V::select_shared(is_below0, x.splat(1.0), x.splat(0.7517915246935645)), x.splat(1.0));
+        let is_within1 = x.splat(-1.3515625).le(x) & x.lt(x.splat(-0.4140625));
+        let slope0 = V::select_shared(is_within1, x.splat(1.0), x.splat(0.0));
+        let offset0 = V::select_shared(is_within1, x.splat(0.7517915246935645), x.splat(1.0));
         let w0 = slope0.mul_add(x, offset0);
-        let high0 = V::select_shared(is_below1, V::select_shared(is_below0, x.splat(0.0), x.splat(-6.453751729367753e-18)), x.splat(0.0));
+        let high0 = V::select_shared(is_within1, x.splat(-6.453751729367753e-18), x.splat(0.0));
         let small = tail.mul_add(w0, high0);
         if V::FUSED {
             c[0].mul_add(w0, small)

@@ -36,12 +36,11 @@ impl<R: engine::Kernel<f32>> engine::Kernel<f32> for crate::tables::QuantileFrom
         let p2 = c[3].mul_add(z, c[2]);
         let p1 = p2.mul_add(z, c[1]);
         let tail = p1.mul_add(z, c[3].shl_bits(16));
-        let is_below0 = x.lt(x.splat(-1.2499999));
-        let is_below1 = x.lt(x.splat(-0.37499997));
-        let slope0 = V::select_shared(is_below1, V::select_shared(is_below0, x.splat(0.0), x.splat(1.0)), x.splat(0.0));
-        let offset0 = V::select_shared(is_below1, V::select_shared(is_below0, x.splat(1.0), x.splat(0.6931472)), x.splat(1.0));
+        let is_within1 = x.splat(-1.2499999).le(x) & x.lt(x.splat(-0.37499997));
+        let slope0 = V::select_shared(is_within1, x.splat(1.0), x.splat(0.0));
+        let offset0 = V::select_shared(is_within1, x.splat(0.6931472), x.splat(1.0));
         let w0 = slope0.mul_add(x, offset0);
-        let high0 = V::select_shared(is_below1, V::select_shared(is_below0, x.splat(0.0), x.splat(-2.38713e-9)), x.splat(0.0));
+        let high0 = V::select_shared(is_within1, x.splat(-2.38713e-9), x.splat(0.0));
         let small = tail.mul_add(w0, high0);
         if V::FUSED {
             c[0].mul_add(w0, small)

@@ -1,5 +1,7 @@
 //! A kernel's program.
 
+use std::collections::HashMap;
+
 use crate::expression::parity::Parity;
 use crate::kernel::design::{Design, Setting, Settings};
 use crate::kernel::subject::Subject;
@@ -96,7 +98,7 @@ impl Code {
             row,
             x: x_folded,
             factor,
-            tests: Vec::new(),
+            tests: HashMap::new(),
             columns: Vec::new(),
             raise: if fusing == Fusing::Never { design.raise } else { 0 },
         };
@@ -149,8 +151,8 @@ struct Builder<'a> {
     x: Value,
     /// What the factor of a zero is made from: x, or else |x|.
     factor: Value,
-    /// Whether x is before the start of each setting but the first.
-    tests: Vec<Value>,
+    /// What [`test`](Self::test) has made so far.
+    tests: HashMap<(usize, bool), Value>,
     columns: Vec<Field>,
     /// The power of two by which the factor of a zero, and so the result, is too large.
     raise: i32,
@@ -175,18 +177,34 @@ impl Builder<'_> {
             self.columns.push(field);
             return Some(self.load(self.design.shape.degree + self.columns.len()));
         }
-        for (start, _) in &runs[self.tests.len() + 1..] {
-            let test = self.program.with_number(Op::Less, self.x, *start);
-            self.tests.push(self.program.name(test, &format!("is_below{}", self.tests.len())));
-        }
-        let mut value = self.program.number(first, self.x);
-        for (pair, &test) in runs.windows(2).zip(&self.tests) {
-            if field.of(&pair[0].1) != field.of(&pair[1].1) {
-                let above = self.program.number(field.of(&pair[1].1), self.x);
-                value = self.program.push(Op::Select, &[test, value, above]);
+        let (mut value, mut run) = (self.program.number(first, self.x), 1);
+        let at = |run: usize| runs.get(run).map(|(_, setting)| field.of(setting));
+        while let Some(number) = at(run) {
+            // A run between two that agree takes one choice for both of its ends.
+            let is_island = at(run + 1) == at(run - 1);
+            if at(run) != at(run - 1) {
+                let (test, number) =
+                    (self.test(run, is_island), self.program.number(number, self.x));
+                let [yes, no] = if is_island { [number, value] } else { [value, number] };
+                value = self.program.push(Op::Select, &[test, yes, no]);
             }
+            run += 1 + usize::from(is_island);
         }
         Some(self.program.name(value, &field.name()))
+    }
+
+    /// Whether x is `within` the settings' run of this number, or else before it.
+    fn test(&mut self, run: usize, within: bool) -> Value {
+        let (program, runs, x) = (&mut self.program, &self.settings.0, self.x);
+        *self.tests.entry((run, within)).or_insert_with(|| {
+            let start = program.number(runs[run].0, x);
+            if !within {
+                return program.bind(&format!("is_before{run}"), Op::Less, &[x, start]);
+            }
+            let has_started = program.push(Op::LessOrEqual, &[start, x]);
+            let goes_on = program.with_number(Op::Less, x, runs[run + 1].0);
+            program.bind(&format!("is_within{run}"), Op::Both, &[has_started, goes_on])
+        })
     }
 
     /// a·b + c, where a missing c is zero.
