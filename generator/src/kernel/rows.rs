@@ -25,6 +25,8 @@ const SPARE_TERMS: usize = 9;
 const PRECISION: u32 = 255;
 /// By how many bits the function is known better than the error that is allowed.
 const MODEL_BITS: f64 = 9.0;
+/// A constant term may be moved by so many bits less than its last.
+const NUDGE_BITS: u32 = 8;
 const TIGHTNESS: f64 = 1.01;
 
 /// The arguments from `lo` to `hi`, after folding, which the code sends to one row.
@@ -90,9 +92,17 @@ impl Row {
         let is_faint = Size::of(&local.coefficients[0]) < subject.floor(self.middle());
         let shift = libm::ilogb(self.scale);
         let terms = series::recentred(&local.coefficients, local.origin, self.center, PRECISION);
-        let terms = terms.into_iter().zip(0..);
-        let function =
-            Expression::polynomial(terms.map(|(c, power)| c.lo << (lift - power * shift)));
+        let scaled = terms.into_iter().zip(0..).map(|(c, power)| c.lo << (lift - power * shift));
+        let mut terms = Vec::from_iter(scaled);
+        let is_at_zero =
+            self.center == 0.0 && subject.zero_at(0.0).is_some_and(|zero| zero.x == 0.0);
+        if is_at_zero && lift > 0 && design.is_packed() {
+            // The constant term is often a machine number. Its rounding error would then be so small
+            // that the product with a tiny x underflows, which is slow.
+            let nudge = terms[0].clone() >> (subject.float_type.bits() + NUDGE_BITS);
+            terms[0] += nudge;
+        }
+        let function = Expression::polynomial(terms.into_iter());
         let weight = if is_faint { Weight::One } else { Weight::Reciprocal };
         // A sliver of a row would leave the high powers to chance.
         let least = self.half_width / 4.0;
