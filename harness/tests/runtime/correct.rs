@@ -177,11 +177,11 @@ fn a_subnormal_that_would_be_rounded_twice_is_caught() {
 #[test]
 fn a_result_that_passes_no_test_is_caught() {
     let plain = bound::<f32>("correct::erf", |code| *code = trace::code("erf", f32::TYPE, true));
-    assert_caught(plain, [0.0, 6.0]);
+    assert_caught(plain, f64::INFINITY, [0.0, 6.0]);
 }
 
 #[test]
 fn a_limit_that_is_returned_too_soon_is_caught() {
     let soon = bound::<f32>("correct::erf", |code| edit_numbers(code, 63.0..65.0, |_| 3.9));
-    assert_caught(soon, [3.9, 3.92]);
+    assert_caught(soon, f64::INFINITY, [3.9, 3.94]);
 }
