@@ -9,6 +9,10 @@ const SSE2: u8 = 1;
 const AVX2: u8 = 2;
 const AVX512: u8 = 3;
 
+/// Whether a set can be chosen at all. Callers ask first, so that no kernel is compiled for nothing.
+pub(crate) const MAY_HAVE_AVX2: bool = cfg!(any(feature = "std", target_feature = "avx2"));
+pub(crate) const MAY_HAVE_AVX512: bool = cfg!(any(feature = "std", target_feature = "avx512f"));
+
 /// Never above what the processor has. Reading it is cheaper than asking [`Level`] on every call.
 static RANK: AtomicU8 = AtomicU8::new(UNKNOWN);
 

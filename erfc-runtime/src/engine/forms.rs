@@ -1,5 +1,7 @@
 //! A kernel's slice forms, on the best instruction set at hand.
 
+#[cfg(target_feature = "sse2")]
+use super::cpu;
 use super::driver::Driver;
 use super::kernel::Kernel;
 use super::lanes::baseline;
@@ -75,9 +77,13 @@ pub(crate) fn vectors<K: Kernel<T>, T: Real>(input: Option<&[T]>, output: &mut [
     }
     let span = &mut Span::new(input, output);
     #[cfg(target_feature = "sse2")]
-    if let Some(avx2) = super::cpu::avx2() {
-        return match super::cpu::avx512() {
-            Some(avx512) if span.len() * size_of::<T>() >= 64 => K::run(avx512, span),
+    if cpu::MAY_HAVE_AVX2
+        && let Some(avx2) = cpu::avx2()
+    {
+        return match cpu::avx512() {
+            Some(avx512) if cpu::MAY_HAVE_AVX512 && span.len() * size_of::<T>() >= 64 => {
+                K::run(avx512, span)
+            }
             _ => K::run(avx2, span),
         };
     }

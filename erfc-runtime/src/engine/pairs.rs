@@ -2,6 +2,8 @@
 
 use core::mem::MaybeUninit;
 
+#[cfg(target_feature = "sse2")]
+use super::cpu;
 use super::lanes::{Isa, Lanes, Scalar, Vector, baseline};
 use super::real::Real;
 
@@ -36,7 +38,9 @@ pub(crate) fn scalar<B: Binary>(a: f64, b: f64) -> f64 {
         )
     }
     #[cfg(target_feature = "sse2")]
-    if let Some(isa) = super::cpu::avx2() {
+    if cpu::MAY_HAVE_AVX2
+        && let Some(isa) = cpu::avx2()
+    {
         return on::<B, _>(isa, a, b);
     }
     on::<B, _>(baseline(), a, b)
@@ -55,9 +59,13 @@ pub(crate) fn slice<B: Binary>(
         return output.iter_mut().zip(a).zip(b).for_each(|((y, &a), &b)| *y = scalar(a, b));
     }
     #[cfg(target_feature = "sse2")]
-    if let Some(avx2) = super::cpu::avx2() {
-        return match super::cpu::avx512() {
-            Some(avx512) if output.len() >= 8 => vectors::<B, _>(avx512, a, b, output),
+    if cpu::MAY_HAVE_AVX2
+        && let Some(avx2) = cpu::avx2()
+    {
+        return match cpu::avx512() {
+            Some(avx512) if cpu::MAY_HAVE_AVX512 && output.len() >= 8 => {
+                vectors::<B, _>(avx512, a, b, output)
+            }
             _ => vectors::<B, _>(avx2, a, b, output),
         };
     }

@@ -1,5 +1,7 @@
 //! Runs a chain of kernels on one number, with FMA if the processor has it.
 
+#[cfg(target_feature = "sse2")]
+use super::cpu;
 use super::kernel::{Kernel, settled};
 use super::lanes::{Isa, Scalar, baseline};
 use super::real::Real;
@@ -8,7 +10,9 @@ use super::real::Real;
 #[inline(always)]
 pub fn scalar<K: Kernel<T>, T: Real>(x: T) -> T {
     #[cfg(target_feature = "sse2")]
-    if let Some(isa) = super::cpu::known_avx2() {
+    if cpu::MAY_HAVE_AVX2
+        && let Some(isa) = cpu::known_avx2()
+    {
         return scalar_on::<K, T, _>(isa, x);
     }
     scalar_otherwise::<K, T>(x)
@@ -18,7 +22,9 @@ pub fn scalar<K: Kernel<T>, T: Real>(x: T) -> T {
 #[inline(never)]
 fn scalar_otherwise<K: Kernel<T>, T: Real>(x: T) -> T {
     #[cfg(target_feature = "sse2")]
-    if let Some(isa) = super::cpu::avx2() {
+    if cpu::MAY_HAVE_AVX2
+        && let Some(isa) = cpu::avx2()
+    {
         return scalar_on::<K, T, _>(isa, x);
     }
     scalar_on::<K, T, _>(baseline(), x)

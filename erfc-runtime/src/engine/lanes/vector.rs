@@ -185,6 +185,7 @@ impl<T: Real, S: Isa> Lanes for Vector<T, S> {
         let register = {
             #[inline(always)]
             |number: usize| {
+                // A loop would compile sooner, but a build for size would not turn it into a constant.
                 let entries = self.gather(
                     #[inline(always)]
                     |lane| entry((number * Self::LEN + lane).min(count - 1)),
