@@ -28,6 +28,9 @@ pub struct Options {
     /// Also time erfc beside the libm crate on the targets that need no emulator
     #[arg(long)]
     time: bool,
+    /// Leave out the builds that use no code which the others do not
+    #[arg(long)]
+    brief: bool,
 }
 
 struct Target {
@@ -38,6 +41,8 @@ struct Target {
     runner: &'static str,
     /// Targets with FMA must all give the same bits. For a correctly rounded function, so must the others.
     has_fma: bool,
+    /// Whether `--brief` keeps it.
+    is_essential: bool,
 }
 
 const WASM: &str = "wasm32-unknown-unknown";
@@ -48,7 +53,9 @@ const NATIVE: Target = Target {
     has_std: true,
     runner: "env",
     has_fma: true,
+    is_essential: true,
 };
+const NO_STD: Target = Target { has_std: false, is_essential: false, ..NATIVE };
 const NODE: Target =
     Target { triple: WASM, runner: "node harness/probe/run.mjs", has_fma: false, ..NATIVE };
 
@@ -56,13 +63,13 @@ const TARGETS: [Target; 9] = [
     Target { name: "x86-64, this processor", ..NATIVE },
     Target { name: "x86-64, AVX2", runner: "qemu-x86_64 -cpu Haswell", ..NATIVE },
     Target { name: "x86-64, no FMA", runner: "qemu-x86_64 -cpu Nehalem", has_fma: false, ..NATIVE },
-    Target { name: "x86-64, no std", has_std: false, has_fma: false, ..NATIVE },
-    Target { name: "x86-64-v3, no std", flags: "-Ctarget-cpu=x86-64-v3", has_std: false, ..NATIVE },
+    Target { name: "x86-64, no std", has_fma: false, ..NO_STD },
+    Target { name: "x86-64-v3, no std", flags: "-Ctarget-cpu=x86-64-v3", ..NO_STD },
     Target {
         name: "x86-64 with FMA alone, no std",
         flags: "-Ctarget-feature=+fma",
-        has_std: false,
-        ..NATIVE
+        is_essential: true,
+        ..NO_STD
     },
     Target {
         name: "AArch64, NEON",
@@ -75,7 +82,7 @@ const TARGETS: [Target; 9] = [
     Target { name: "wasm32, simd128", flags: "-Ctarget-feature=+simd128", ..NODE },
 ];
 
-/// These have no operating system, so the runtime is only compiled for them.
+/// These have no operating system, so the runtime is only compiled for them. `--brief` keeps the first.
 const BARE_METAL: [&str; 2] = ["x86_64-unknown-none", "thumbv7em-none-eabihf"];
 
 /// A target, and its built probe.
@@ -83,20 +90,24 @@ struct Probe(&'static Target, PathBuf);
 
 pub fn run(options: &Options) -> Result<()> {
     check_x87_is_refused(options)?;
-    build_bare_metal(options)?;
-    let probes =
-        TARGETS.par_iter().map(|target| build(target, options)).collect::<Result<Vec<_>>>()?;
+    let bare_metal = if options.brief { &BARE_METAL[..1] } else { &BARE_METAL };
+    let targets = TARGETS.par_iter().filter(|target| target.is_essential || !options.brief);
+    let (built, probes) = rayon::join(
+        || build_bare_metal(bare_metal, options),
+        || targets.map(|target| build(target, options)).collect::<Result<Vec<_>>>(),
+    );
+    let probes = built.and(probes)?;
     let (single, double) = (check::<f32>(&probes, options)?, check::<f64>(&probes, options)?);
     check_intervals::<f32>(&probes)?;
     check_intervals::<f64>(&probes)?;
     let mut table =
         crate::table(&["target", "sampled worst ULP, f32", "f64", "same bits as this processor"]);
-    for ((target, single), double) in TARGETS.iter().zip(single).zip(double) {
+    for ((Probe(target, _), single), double) in probes.iter().zip(single).zip(double) {
         let bits = if target.has_fma { "yes" } else { "for `correct`" };
         table.add_row([target.name, &format!("{single:.3}"), &format!("{double:.3}"), bits]);
     }
     println!("{table}");
-    println!("It also builds for {}, and refuses the x87 unit.", BARE_METAL.join(" and "));
+    println!("It also builds for {}, and refuses the x87 unit.", bare_metal.join(" and "));
     if options.time {
         let mut table =
             crate::table(&["target", "type", "libm's time / scalar", "libm's time / slice"]);
@@ -134,8 +145,8 @@ fn build(target: &'static Target, options: &Options) -> Result<Probe> {
     Ok(Probe(target, folder.join(triple).join("release").join(file)))
 }
 
-fn build_bare_metal(options: &Options) -> Result<()> {
-    let (shell, targets) = (shell()?, BARE_METAL.map(|triple| format!("--target={triple}")));
+fn build_bare_metal(triples: &[&str], options: &Options) -> Result<()> {
+    let (shell, targets) = (shell()?, triples.iter().map(|triple| format!("--target={triple}")));
     cmd!(shell, "cargo build --quiet --release --package erfc-runtime --no-default-features --features precompile -Zbuild-std=core {targets...} --target-dir target/probe/bare-metal")
         .env("RUSTC", &options.rustc)
         .env("RUSTC_BOOTSTRAP", "1")
@@ -199,22 +210,23 @@ fn check<T: Real>(probes: &[Probe], options: &Options) -> Result<Vec<f64>> {
         let mut order: Vec<_> = (0..arguments.len()).collect();
         fastrand::Rng::with_seed(0).shuffle(&mut order);
         let shuffled = |values: &[T]| order.iter().map(|&at| values[at]).collect::<Vec<_>>();
+        let thirds = [arguments.clone(), shuffled(&arguments).repeat(2)].concat();
 
         let check_probe = |probe: &Probe| {
             let place = format!("{} {} on {}", T::NAME, function.forms.name, probe.0.name);
-            let results = probe.ask(number, Form::Scalar, &arguments)?.1;
-            for form in [Form::Slice, Form::InPlace] {
-                let others = probe.ask(number, form, &shuffled(&arguments))?.1;
+            let answer = probe.ask(number, Form::Thirds, &thirds)?.1;
+            let (results, slices) = answer.split_at(arguments.len());
+            for (form, others) in ["slice", "in-place"].iter().zip(slices.chunks(results.len())) {
                 ensure!(
-                    same(&others, &shuffled(&results)),
-                    "{place}: {form:?} differs from Scalar"
+                    same(others, &shuffled(results)),
+                    "{place}: the {form} form differs from the scalar"
                 );
             }
             ensure!(
-                !(probe.0.has_fma || function.rounder.is_some()) || same(&results, &here),
+                !(probe.0.has_fma || function.rounder.is_some()) || same(results, &here),
                 "{place}: the bits differ from this processor's"
             );
-            let findings = Findings::judge(function, &arguments, &results, &truths);
+            let findings = Findings::judge(function, &arguments, results, &truths);
             let (error, x) = findings.worst();
             ensure!(error < function.max_ulp, "{place}: {error} ULP at {}", x.hex());
             ensure!(findings.out_of_range == 0, "{place}: a result is out of range");

@@ -5,13 +5,15 @@
 use bytemuck::{Pod, cast_slice, pod_read_unaligned};
 use erfc_runtime::Float;
 
-use crate::functions;
+use crate::{Forms, functions};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Form {
     Scalar,
     Slice,
-    InPlace,
+    /// The scalar, slice and in-place forms, each on a third of the arguments. Starting an emulator
+    /// or Node takes longer than any of them.
+    Thirds,
     /// `normal_ln_interval`, whatever the function, from the first half of the arguments to the second.
     /// The scalar form gives the first half of the results, and the slice form the second.
     Interval,
@@ -46,12 +48,20 @@ pub fn answer(request: &[u8], now: impl Fn() -> f64) -> Vec<u8> {
 
 fn ours<T: Float + Pod>(request: &[u8], now: impl Fn() -> f64) -> Vec<u8> {
     let forms = functions::<T>()[usize::from(request[0])];
-    match [Form::Scalar, Form::Slice, Form::InPlace, Form::Interval][usize::from(request[2])] {
+    match [Form::Scalar, Form::Slice, Form::Thirds, Form::Interval][usize::from(request[2])] {
         Form::Scalar => timed(request, now, forms.scalar),
         Form::Slice => timed(request, now, forms.slice),
         Form::Interval => timed(request, now, intervals::<T>),
-        _ => timed(request, now, |_, values| (forms.in_place)(values)),
+        _ => timed(request, now, |input, output| thirds(&forms, input, output)),
     }
+}
+
+/// `output` starts as a copy of `input`.
+fn thirds<T>(forms: &Forms<T>, input: &[T], output: &mut [T]) {
+    let (one, two) = (input.len() / 3, 2 * input.len() / 3);
+    (forms.scalar)(&input[..one], &mut output[..one]);
+    (forms.slice)(&input[one..two], &mut output[one..two]);
+    (forms.in_place)(&mut output[two..]);
 }
 
 fn intervals<T: Float>(ends: &[T], output: &mut [T]) {
