@@ -2,7 +2,7 @@
 
 use crate::engine::Lanes;
 use crate::engine::pairs::{self, Binary};
-use crate::forms::Float;
+use crate::float::Float;
 use crate::kernels::interval::{self, Mass, Tails};
 
 struct LnInterval;

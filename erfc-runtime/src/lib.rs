@@ -14,16 +14,18 @@ mod tables;
 
 mod kernels;
 
-#[macro_use]
-mod forms;
+mod float;
 
 mod interval;
+
+#[macro_use]
+mod forms;
 
 include!("functions.rs");
 
 /// The vector types that the functions in [`simd`] take.
 pub use fearless_simd;
-pub use forms::Float;
+pub use float::Float;
 pub use interval::normal_ln_interval;
 
 /// For this project's tests and benchmarks. Not part of the stable interface.
