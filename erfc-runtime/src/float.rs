@@ -1,4 +1,4 @@
-//! The bound of the public functions, and the choice of each one's instance by type.
+//! The types that the public functions take, and the choice of each one's instance by type.
 
 use fearless_simd::{Simd, SimdFloat};
 

@@ -28,7 +28,7 @@ pub struct Options {
     /// Also time erfc beside the libm crate on the targets that need no emulator
     #[arg(long)]
     time: bool,
-    /// Leave out the builds that use no code which the others do not
+    /// Leave out Cortex-M and, of the builds without std, run only that with FMA alone
     #[arg(long)]
     brief: bool,
 }
